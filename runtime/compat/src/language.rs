@@ -123,6 +123,16 @@ pub unsafe fn addresses<T>(elements: &[T]) -> impl Iterator<Item = ConstPtr<T>> 
     (0..elements.len()).map(move |index| first + index)
 }
 
+/// A `T` at any address.
+#[repr(C, packed)]
+pub struct UnalignedValue<T>(pub T);
+
+/// The elements of an array in a packed struct, which are read and written as `unaligned(first)[i].0`.
+#[inline(always)]
+pub const fn unaligned<T>(first: rsycl::Ptr<T>) -> rsycl::Ptr<UnalignedValue<T>> {
+    first.cast()
+}
+
 /// Bit-fields in an array of bytes, lowest bit first. A store touches only the field's own bytes.
 pub mod bit_field {
     /// The `width` bits from bit `first`.

@@ -38,3 +38,9 @@ pub fn completes(program: &Program, statements: &[Stmt]) -> bool {
         _ => true,
     })
 }
+
+/// Whether the statement only marks the block that it opens as the body of a `try`.
+pub fn opens_attempt(program: &Program, statement: &Stmt) -> bool {
+    matches!(&statement.kind, StmtKind::If(condition, ..)
+        if library_call(program, condition).is_some_and(|(function, ..)| function.is_intrinsic("may_throw")))
+}

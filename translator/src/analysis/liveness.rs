@@ -1,5 +1,6 @@
 //! Which values that a function stores in its variables are never read.
 
+use super::flow::opens_attempt;
 use super::places::library_call;
 use crate::ir::*;
 use std::collections::{HashMap, HashSet};
@@ -17,8 +18,20 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    pub fn of(program: &Program, function: &Function, body: &Block) -> Self {
-        let mut walk = Walk { program, targets: HashMap::new(), found: Findings::default() };
+    /// An array that `is_buffer` is Rust's own, so that a store to an element does not use it.
+    pub fn of(
+        program: &Program,
+        function: &Function,
+        body: &Block,
+        is_buffer: &dyn Fn(LocalId) -> bool,
+    ) -> Self {
+        let mut walk = Walk {
+            program,
+            is_buffer,
+            targets: HashMap::new(),
+            attempts: Vec::new(),
+            found: Findings::default(),
+        };
         let at_entry = walk.statements(&body.statements, Future::default(), true);
         let Findings { read, mut dead, mut placeholders, kept, reassigned } = walk.found;
         dead.extend(function.parameters.iter().filter(|&&id| !at_entry.reads.contains(id)));
@@ -27,10 +40,6 @@ impl Liveness {
             read.contains(id) && !kept.contains(id) && !ty.is_volatile && alignment.is_none()
         };
         dead.extend(placeholders.extract_if(|id| !can_defer(id)));
-        // Any call in a `try` block may leave it, which the walk does not see.
-        let catches = program.uncaught.is_some()
-            && function.labels.iter().any(|label| label.name.as_deref() == Some("attempt"));
-        let reassigned = if catches { placeholders.clone() } else { reassigned };
         Self {
             deferred: placeholders,
             reassigned,
@@ -87,6 +96,9 @@ struct Findings {
 
 struct Walk<'a> {
     program: &'a Program,
+    is_buffer: &'a dyn Fn(LocalId) -> bool,
+    /// The enclosing `try` blocks, which a call that throws leaves.
+    attempts: Vec<LabelId>,
     /// What follows a `break` to each label, and a `continue`.
     targets: HashMap<LabelId, (Future, Future)>,
     found: Findings,
@@ -106,24 +118,31 @@ impl Walk<'_> {
                 }
                 after.reads.set(*id, false);
                 after.assignments.set(*id, false);
-                self.reads(value, after)
+                self.reads(value, after, is_final)
             }
             StmtKind::Expr(expr) => self.effect(expr, after, is_final),
-            StmtKind::LetVariableArray(_, count) => self.reads(count, after),
-            StmtKind::Return(Some(value)) => self.reads(value, Future::default()),
+            StmtKind::LetVariableArray(_, count) => self.reads(count, after, is_final),
+            StmtKind::Return(Some(value)) => self.reads(value, Future::default(), is_final),
             StmtKind::Return(None) => Future::default(),
             StmtKind::Break(label) => self.targets.get(label).map_or(after, |to| to.0.clone()),
             StmtKind::Continue(label) => self.targets.get(label).map_or(after, |to| to.1.clone()),
             StmtKind::Block(block) => self.statements(&block.statements, after, is_final),
             StmtKind::Labeled(label, block) => {
                 self.targets.insert(*label, (after.clone(), Future::default()));
-                self.statements(&block.statements, after, is_final)
+                let depth = self.attempts.len();
+                let is_attempt =
+                    block.statements.iter().any(|each| opens_attempt(self.program, each));
+                self.attempts.extend(is_attempt.then_some(*label));
+                let before = self.statements(&block.statements, after, is_final);
+                self.attempts.truncate(depth);
+                before
             }
+            StmtKind::If(..) if opens_attempt(self.program, statement) => after,
             StmtKind::If(condition, then, otherwise) => {
                 let otherwise = otherwise.as_ref().map_or(&[][..], |block| &block.statements);
                 let then = self.statements(&then.statements, after.clone(), is_final);
-                let either = self.statements(otherwise, after, is_final).joined(&then);
-                self.reads(condition, either)
+                let otherwise = self.statements(otherwise, after, is_final);
+                self.test(condition, then, otherwise, is_final)
             }
             StmtKind::Match(value, arms) => {
                 let has_default = arms.iter().any(|arm| arm.values.is_empty());
@@ -132,11 +151,11 @@ impl Walk<'_> {
                     any =
                         self.statements(&arm.body.statements, after.clone(), is_final).joined(&any);
                 }
-                self.reads(value, any)
+                self.reads(value, any, is_final)
             }
             StmtKind::Loop(repeated) => self.repetition(repeated, after, is_final),
             StmtKind::Static(id) => match &self.program[*id].initializer {
-                Initializer::Dynamic(value) => self.reads(value, after),
+                Initializer::Dynamic(value) => self.reads(value, after, is_final),
                 _ => after,
             },
             StmtKind::Switch(..) | StmtKind::Case(_) | StmtKind::Label(_) | StmtKind::Goto(_) => {
@@ -157,7 +176,7 @@ impl Walk<'_> {
             LoopKind::Each(_, range) => vec![range],
             LoopKind::For { .. } | LoopKind::DoWhile(_) => Vec::new(),
         };
-        operands.into_iter().fold(at_head, |after, operand| self.reads(operand, after))
+        operands.into_iter().fold(at_head, |after, operand| self.reads(operand, after, is_final))
     }
 
     fn iteration(
@@ -172,7 +191,7 @@ impl Walk<'_> {
         match &repeated.kind {
             LoopKind::For { condition: None, .. } => body,
             LoopKind::For { condition: Some(condition), .. } | LoopKind::DoWhile(condition) => {
-                self.reads(condition, body.joined(after))
+                self.test(condition, body, after.clone(), is_final)
             }
             LoopKind::Counted(CountedRange { variable, .. }) | LoopKind::Each(variable, _) => {
                 self.found.kept.insert(*variable);
@@ -197,13 +216,20 @@ impl Walk<'_> {
         else {
             let ends = library_call(self.program, expr)
                 .is_some_and(|(_, mapping, _)| mapping.has("noreturn"));
-            return self.reads(expr, if ends { Future::default() } else { after });
+            return self.reads(expr, if ends { Future::default() } else { after }, is_final);
         };
         let mut whole = &**target;
         while let ExprKind::Field(record, _) = &whole.kind {
             whole = record;
         }
-        let ExprKind::Local(id) = whole.kind else { return self.reads(expr, after) };
+        let mut index = None;
+        if let ExprKind::Index(pointer, offset) = &whole.kind
+            && let ExprKind::Decay(array) = &pointer.kind
+            && matches!(array.kind, ExprKind::Local(id) if (self.is_buffer)(id))
+        {
+            (whole, index) = (array, Some(&**offset));
+        }
+        let ExprKind::Local(id) = whole.kind else { return self.reads(expr, after, is_final) };
         let replaces =
             matches!((&expr.kind, &target.kind), (ExprKind::Assign(..), ExprKind::Local(_)));
         if is_final {
@@ -217,11 +243,56 @@ impl Walk<'_> {
             // Rust allows these only on a variable that has a value, whoever reads the result.
             self.found.kept.extend((!after.reads.contains(id)).then_some(id));
         }
-        self.reads(value, after)
+        index
+            .into_iter()
+            .chain([&**value])
+            .fold(after, |after, part| self.reads(part, after, is_final))
+    }
+
+    /// What may happen before a condition, from what follows each of its outcomes.
+    fn test(&mut self, condition: &Expr, holds: Future, fails: Future, is_final: bool) -> Future {
+        match &condition.kind {
+            ExprKind::Unary(UnaryOp::Not, inner) => self.test(inner, fails, holds, is_final),
+            ExprKind::Binary(BinaryOp::And, first, second) => {
+                let second = self.test(second, holds, fails.clone(), is_final);
+                self.test(first, second, fails, is_final)
+            }
+            ExprKind::Binary(BinaryOp::Or, first, second) => {
+                let second = self.test(second, holds.clone(), fails, is_final);
+                self.test(first, holds, second, is_final)
+            }
+            _ => self.reads(condition, holds.joined(&fails), is_final),
+        }
+    }
+
+    /// Follows the statements inside `expr`, as far as it is certain when they run.
+    fn reads(&mut self, expr: &Expr, after: Future, is_final: bool) -> Future {
+        use ExprKind::*;
+        match &expr.kind {
+            Block(block, value) => {
+                let after =
+                    value.iter().fold(after, |after, value| self.reads(value, after, is_final));
+                self.statements(&block.statements, after, is_final)
+            }
+            Binary(op, ..) if op.is_logical() => self.test(expr, after.clone(), after, is_final),
+            Conditional(condition, then, otherwise) => {
+                let then = self.reads(then, after.clone(), is_final);
+                let otherwise = self.reads(otherwise, after, is_final);
+                self.test(condition, then, otherwise, is_final)
+            }
+            Binary(_, first, second) | Index(first, second) | PointerOffset(_, first, second) => {
+                let after = self.reads(second, after, is_final);
+                self.reads(first, after, is_final)
+            }
+            Unary(_, inner) | Convert(inner) | Load(inner) | Deref(inner) | Field(inner, _) => {
+                self.reads(inner, after, is_final)
+            }
+            _ => self.mentions(expr, after),
+        }
     }
 
     /// Every mention inside an expression counts as a read, and none as the end of a value.
-    fn reads(&mut self, expr: &Expr, mut after: Future) -> Future {
+    fn mentions(&mut self, expr: &Expr, mut after: Future) -> Future {
         Child::Expr(expr).walk(&mut |node| match node {
             Node::Expr(Expr { kind: ExprKind::Local(id), .. }) => {
                 self.found.read.insert(*id);
@@ -230,6 +301,14 @@ impl Walk<'_> {
             Node::Expr(Expr { kind: ExprKind::Assign(target, _), .. }) => {
                 if let ExprKind::Local(id) = target.kind {
                     self.found.reassigned.insert(id);
+                }
+            }
+            Node::Expr(Expr { kind: ExprKind::Call(Callee::Direct(id), _), .. })
+                if self.program[*id].throws || self.program[*id].is_intrinsic("raise") =>
+            {
+                if let Some((caught, _)) = self.attempts.last().and_then(|id| self.targets.get(id))
+                {
+                    after = std::mem::take(&mut after).joined(caught);
                 }
             }
             Node::Stmt(Stmt {

@@ -7,6 +7,7 @@ pub mod flow;
 pub mod formats;
 pub mod ignored_errors;
 pub mod liveness;
+pub mod loans;
 pub mod ownership;
 pub mod places;
 pub mod pointer_uses;

@@ -204,10 +204,24 @@ pub fn bit_field<'a>(program: &'a Program, place: &Expr) -> Option<&'a Field> {
     Some(&program[record.ty.record()?].fields[*index]).filter(|field| field.bit_width.is_some())
 }
 
-pub fn is_in_packed_record(program: &Program, place: &Expr) -> bool {
-    let ExprKind::Field(record, _) = &place.kind else { return false };
-    record.ty.record().is_some_and(|id| program[id].packing.is_some())
-        || is_in_packed_record(program, record)
+/// The alignment that the packed records around `place` leave it.
+fn packing_around(program: &Program, place: &Expr) -> Option<u64> {
+    match &place.kind {
+        ExprKind::Field(record, _) => {
+            let own = program[record.ty.record()?].packing;
+            own.into_iter().chain(packing_around(program, record)).min()
+        }
+        ExprKind::Index(pointer, _) | ExprKind::Deref(pointer) => match &pointer.kind {
+            ExprKind::Decay(array) => is_misaligned(program, array).then_some(1),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Whether `place` may be less aligned than its type, so that Rust cannot borrow it.
+pub fn is_misaligned(program: &Program, place: &Expr) -> bool {
+    packing_around(program, place).is_some_and(|limit| program.align_of(&place.ty) > Some(limit))
 }
 
 /// Whether a field is all of a library class in Rust: its base, or one that is marked so.

@@ -104,7 +104,7 @@ impl References {
                 }
                 let is_mutable = points_to_mutable(&argument.ty);
                 let qualifies = match &argument.kind {
-                    ExprKind::AddressOf(place) if is_in_packed_record(program, place) => false,
+                    ExprKind::AddressOf(place) if is_misaligned(program, place) => false,
                     ExprKind::AddressOf(_) if !is_mutable && effects.is_pure(*callee) => true,
                     ExprKind::AddressOf(place)
                         if matches!(storage(place).kind, ExprKind::Temporary(_)) =>

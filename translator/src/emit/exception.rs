@@ -1,16 +1,8 @@
 //! The way of an exception: out of a `try` block by `break`, and out of a function as an `Err`.
 
 use super::writer::{Rust, Writer};
-use crate::analysis::places::library_call;
-use crate::ir::*;
 use crate::source::Span;
 use quote::quote;
-
-/// Whether the statement only marks the block that it opens as the body of a `try`.
-pub fn opens_attempt(program: &Program, statement: &Stmt) -> bool {
-    matches!(&statement.kind, StmtKind::If(condition, ..)
-        if library_call(program, condition).is_some_and(|(function, ..)| function.is_intrinsic("may_throw")))
-}
 
 impl Writer<'_> {
     fn attempt_label(&mut self) -> Option<syn::Lifetime> {

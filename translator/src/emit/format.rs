@@ -92,6 +92,12 @@ impl VisitMut for Tidy {
         }
         visit_mut::visit_expr_mut(self, expr);
         simplify(expr);
+        // rustc takes `--x` for an attempt to decrement.
+        if let Expr::Unary(syn::ExprUnary { op: UnOp::Neg(_), expr: operand, .. }) = expr
+            && matches!(**operand, Expr::Unary(syn::ExprUnary { op: UnOp::Neg(_), .. }))
+        {
+            **operand = parse_quote!((#operand));
+        }
     }
 
     fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {

@@ -17,7 +17,9 @@ use quote::{format_ident, quote};
 /// The function, and the writer that knows what it mentions and why it failed.
 pub fn write_function<'a>(plan: &'a Plan<'a>, id: FunctionId) -> (Rust, Writer<'a>) {
     let function = &plan.program[id];
-    let liveness = function.block().map(|body| Liveness::of(plan.program, function, body));
+    let is_buffer = |local| plan.buffers.get(id, local).is_some();
+    let liveness =
+        function.block().map(|body| Liveness::of(plan.program, function, body, &is_buffer));
     let fresh = || Writer {
         liveness: liveness.clone().unwrap_or_default(),
         ..Writer::new(plan, Item::Function(id))
@@ -67,7 +69,9 @@ impl Writer<'_> {
             .filter(|&&local| super::types::is_atomic(self.program, &function[local].ty))
         {
             let name = self.binding(Variable::Local(parameter)).map(|binding| binding.name.clone());
-            prologue.extend(quote!(let mut #name = Atomic::new(#name);));
+            let mutability =
+                self.known.mutable.contains(&Variable::Local(parameter)).then(|| quote!(mut));
+            prologue.extend(quote!(let #mutability #name = Atomic::new(#name);));
         }
         for shared in self.known.early_shared.clone() {
             prologue.extend(self.static_declaration(shared));
@@ -136,7 +140,12 @@ impl Writer<'_> {
                 );
                 return Rust::from_iter([self.bind_local(local), quote!(: ())]);
             }
+            // An atomic takes the place of a volatile parameter before anything can change it.
+            let variable = Variable::Local(local);
+            let is_replaced =
+                super::types::is_atomic(self.program, ty) && self.known.mutable.remove(&variable);
             let (pattern, ty) = (self.bind_local(local), self.ty(&ty.unqualified()));
+            self.known.mutable.extend(is_replaced.then_some(variable));
             return quote!(#pattern: #ty);
         };
         self.borrowed.insert(local);

@@ -82,6 +82,11 @@ impl Writer<'_> {
             {
                 true
             }
+            // A pointer is made safely, so its own value decides.
+            ExprKind::Aggregate(_) if let Some(id) = part.ty.record() => self.program[id]
+                .fields
+                .iter()
+                .any(|field| field.ty.is_volatile || field.ty.is_array()),
             ExprKind::Convert(ref inner) if part.ty.is_pointer() => {
                 inner.ty.is_arithmetic() && evaluate_integer(self.program, inner) != Some(0)
             }

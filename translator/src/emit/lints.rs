@@ -13,11 +13,12 @@ const BUILT_IN: &str = "bool i8 u8 i16 u16 i32 u32 i64 u64 i128 u128 isize usize
 
 /// Methods of Rust's own types.
 const INHERENT: &str = "abs min max copysign to_bits is_nan is_infinite is_finite wrapping_add wrapping_sub wrapping_mul \
-    wrapping_neg count_ones leading_zeros div_ceil rev step_by len is_empty push clear resize clone iter iter_mut copied unwrap";
+    wrapping_neg cast_signed cast_unsigned trailing_zeros reverse_bits swap_bytes rotate_left rotate_right \
+    unsigned_abs abs_diff is_sign_negative to_degrees to_radians count_ones leading_zeros div_ceil rev step_by len is_empty push clear resize clone iter iter_mut copied unwrap";
 
 /// The methods of floats that `std` has, and that device code gets from the prelude.
 const MATHEMATICAL: &str = "sqrt cbrt exp exp2 ln log2 log10 powf powi sin cos tan asin acos atan atan2 sinh cosh \
-    tanh floor ceil round trunc hypot mul_add exp_m1 ln_1p asinh acosh atanh";
+    tanh floor ceil round round_ties_even trunc hypot mul_add exp_m1 ln_1p asinh acosh atanh";
 
 /// The program's own names that an item mentions.
 #[derive(Default)]

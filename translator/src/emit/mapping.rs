@@ -179,12 +179,7 @@ impl<'a> Writer<'a> {
         };
         self.needs.has_unsafe_call |=
             super::safety::is_unsafe_call(self.program, function, &is_literal, self.on_device);
-        // These give an address through a shared borrow.
-        let only_points =
-            ["$self.data()", "$self.end()"].iter().any(|form| template.starts_with(form))
-                || mapping.is_some_and(|mapping| mapping.has("rust_accessor"))
-                    && !template.contains("_mut(");
-        let only_points = only_points && !template.starts_with("$self[");
+        let only_points = mapping.is_some_and(|mapping| mapping.only_points(template));
         let access = if only_points { Some(Access::Read) } else { access };
         // The liveness analysis does not see what a form assigns.
         if template.contains(") = $") {
@@ -382,7 +377,7 @@ impl<'a> Writer<'a> {
                 if let ExprKind::Local(id) = place.kind {
                     self.needs.annotated.insert(id);
                 }
-                self.place(place, access)
+                self.lent_place(place, access)
             }
             _ => self.place(&argument.clone().dereference(), access),
         }

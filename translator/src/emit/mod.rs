@@ -29,6 +29,7 @@ mod statement;
 mod stream;
 mod tables;
 mod types;
+mod unaligned;
 mod volatile;
 mod writer;
 

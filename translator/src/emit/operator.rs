@@ -42,7 +42,7 @@ impl Writer<'_> {
             self.program.integer_kind(&operand.ty).is_some_and(|kind| !kind.is_signed());
         match (op, &operand.kind) {
             (UnaryOp::Negate, _) if is_literal(whole) => self.converted(whole, &whole.ty, typing),
-            (UnaryOp::Negate, _) if is_unsigned => {
+            (UnaryOp::Negate, _) if is_unsigned || self.is_least(operand) => {
                 let operand = self.value(operand, Typing::Exact);
                 quote!((#operand.wrapping_neg()))
             }
@@ -58,6 +58,14 @@ impl Writer<'_> {
                 quote!((!#operand))
             }
         }
+    }
+
+    /// Whether this is the constant whose negation overflows.
+    fn is_least(&self, operand: &Expr) -> bool {
+        let kind = self.program.integer_kind(&operand.ty);
+        let value = kind.and_then(|_| evaluate_integer(self.program, operand));
+        kind.zip(value)
+            .is_some_and(|(kind, value)| value < 0 && kind.wrap(value.wrapping_neg()) < 0)
     }
 
     pub fn binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr, typing: Typing) -> Rust {
@@ -83,7 +91,7 @@ impl Writer<'_> {
     fn operands(&mut self, left: &Expr, right: &Expr, typing: Typing) -> (Rust, Rust) {
         let left_typing = if self.is_loose(right) { typing } else { Typing::Known };
         let left_typing = if self.is_loose(left) { left_typing } else { Typing::Open };
-        (self.value(left, left_typing), self.value(right, Typing::Known))
+        (self.borrowable(left, left_typing), self.borrowable(right, Typing::Known))
     }
 
     /// Plain operators wrap, but not in a constant, and a reader should see where it is the intent.

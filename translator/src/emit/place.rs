@@ -52,6 +52,10 @@ impl Writer<'_> {
                     return element;
                 }
                 let base = match &pointer.kind {
+                    ExprKind::Decay(array) if is_misaligned(self.program, array) => {
+                        let index = self.element_offset(index);
+                        return self.misaligned_element(array, index, access);
+                    }
                     ExprKind::Decay(array) => Some(self.indexable_array(array, access)),
                     _ => self.pointer_operand(pointer, access),
                 };
@@ -197,20 +201,14 @@ impl Writer<'_> {
     /// `None` if it is stored where that is impossible.
     fn pointer_operand(&mut self, pointer: &Expr, access: Access) -> Option<Rust> {
         match &pointer.kind {
-            // A packed field may be misaligned, so only a copy can be borrowed.
-            ExprKind::Load(holder)
-                if is_in_packed_record(self.program, holder)
-                    && (access == Access::Read || points_to_mutable(&pointer.ty)) =>
-            {
-                let copy = self.value(pointer, Typing::Exact);
-                Some(quote!(({ #copy })))
-            }
-            _ if access == Access::Read => Some(self.value(pointer, Typing::Exact)),
+            _ if access == Access::Read => Some(self.borrowable(pointer, Typing::Exact)),
             _ if !points_to_mutable(&pointer.ty) => {
                 let pointer = self.value(pointer, Typing::Exact);
                 Some(quote!((#pointer.cast_mut())))
             }
-            ExprKind::Load(holder) if !holder.ty.is_volatile => {
+            ExprKind::Load(holder)
+                if !holder.ty.is_volatile && !is_misaligned(self.program, holder) =>
+            {
                 self.is_assignable(holder).then(|| self.place(holder, Access::Write))
             }
             ExprKind::Convert(inner)
@@ -218,7 +216,7 @@ impl Writer<'_> {
             {
                 self.pointer_operand(inner, access)
             }
-            _ => Some(self.value(pointer, Typing::Exact)),
+            _ => Some(self.borrowable(pointer, Typing::Exact)),
         }
     }
 
@@ -238,6 +236,9 @@ impl Writer<'_> {
             }
             ExprKind::AddressOf(place) if self.is_same_object(place, pointer) => {
                 return self.place(place, access);
+            }
+            ExprKind::Decay(array) if is_misaligned(self.program, array) => {
+                return self.misaligned_element(array, quote!(0), access);
             }
             ExprKind::Decay(array) => {
                 let array = self.indexable_array(array, access);
@@ -352,7 +353,6 @@ impl Writer<'_> {
         }
         let value = self.initial_value(value, &target.ty.unqualified(), Typing::Known);
         if let Some(atomic) = self.atomic(target) {
-            self.needs.mutable.extend(storage_local(target).map(Variable::Local));
             let (store, order) = self.atomic_access(target, true);
             return quote!(#atomic.#store(#value, #order));
         }
@@ -368,6 +368,9 @@ impl Writer<'_> {
         let is_first_value = matches!(target.kind, ExprKind::Local(id)
             if self.liveness.deferred.contains(&id) && !self.liveness.reassigned.contains(&id));
         let target = self.place(target, if is_first_value { Access::Read } else { Access::Write });
+        if target.to_string() == value.to_string() {
+            self.needs.allowed_lints.insert("dead_code");
+        }
         quote!(#target = #value)
     }
 
@@ -438,7 +441,13 @@ impl Writer<'_> {
         if let ExprKind::Local(id) = place.kind {
             self.needs.annotated.insert(id);
         }
-        let place = self.place(place, if is_mutable { Access::Write } else { Access::Read });
+        let access = if is_mutable { Access::Write } else { Access::Read };
+        let (is_misaligned, place) =
+            (is_misaligned(self.program, place), self.place(place, access));
+        let (place, is_value) = match super::unaligned::through_reference(&place, access) {
+            Some(anchored) if is_misaligned => (anchored, false),
+            anchored => (place, is_value || anchored.is_some()),
+        };
         let pointer = match (is_mutable, is_value) {
             (true, true) => quote!((Ptr::new(&mut #place))),
             (true, false) => quote!((Ptr::new(&raw mut #place))),
@@ -458,7 +467,7 @@ impl Writer<'_> {
             {
                 (self.indexable_array(array, Access::Read), true)
             }
-            _ if self.is_constant || is_in_packed_record(self.program, array) => {
+            _ if self.is_constant || is_misaligned(self.program, array) => {
                 return self.address(array, target);
             }
             _ if points_to_mutable(target) && self.is_assignable(array) => {

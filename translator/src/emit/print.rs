@@ -2,7 +2,7 @@
 
 use super::literal::Typing;
 use super::writer::{Rust, Writer};
-use crate::analysis::places::{is_in_packed_record, without_conversions};
+use crate::analysis::places::{is_misaligned, without_conversions};
 use crate::ir::*;
 use quote::{format_ident, quote};
 
@@ -72,7 +72,7 @@ impl Writer<'_> {
     fn is_expressible(&self, piece: &Piece) -> bool {
         let Piece::Conversion(conversion, argument) = piece else { return true };
         let has_only = |allowed: &str| conversion.flags.chars().all(|flag| allowed.contains(flag));
-        let is_packed = argument.any(&mut |part| is_in_packed_record(self.program, part));
+        let is_packed = argument.any(&mut |part| is_misaligned(self.program, part));
         let is_whole = |argument: &Expr| {
             let passed = self.program.integer_kind(&argument.ty).map(IntKind::bits);
             conversion.precision.is_none()

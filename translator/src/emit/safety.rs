@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 /// Names in emitted code that are `unsafe`, or that stand for a contract.
 const UNSAFE_NAMES: &str = "Ptr ConstPtr Array Late Str zeroed uninitialized transmute raw c_bytes c_str addresses \
-    new_array new_object new_uninitialized delete_array";
+    unaligned new_array new_object new_uninitialized delete_array";
 
 pub fn safe_functions(plan: &Plan) -> HashSet<FunctionId> {
     let functions = plan.items.iter().filter_map(|item| match *item {

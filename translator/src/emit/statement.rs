@@ -59,7 +59,7 @@ impl Writer<'_> {
                 quote!(#effect;)
             }
             StmtKind::Block(block) => self.block(block),
-            StmtKind::If(..) if super::exception::opens_attempt(self.program, statement) => {
+            StmtKind::If(..) if crate::analysis::flow::opens_attempt(self.program, statement) => {
                 self.targets.last_mut().into_iter().for_each(|block| block.is_attempt = true);
                 Rust::new()
             }

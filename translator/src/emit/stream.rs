@@ -5,7 +5,7 @@ use super::place::Access;
 use super::print::{is_chosen_text, print_macro, text_of};
 use super::writer::{Rust, Writer};
 use crate::analysis::formats::{Look, insertion, without_bases};
-use crate::analysis::places::{is_in_packed_record, library_call, without_conversions};
+use crate::analysis::places::{is_misaligned, library_call, without_conversions};
 use crate::ir::*;
 use quote::quote;
 
@@ -73,7 +73,7 @@ impl Writer<'_> {
         use IntKind::{Char, SignedChar, UnsignedChar};
         let is_fixed = |look| !self.plan.formats.may_change(look);
         if width.is_some() && !is_fixed(Look::Padding)
-            || operand.any(&mut |part| is_in_packed_record(self.program, part))
+            || operand.any(&mut |part| is_misaligned(self.program, part))
         {
             return None;
         }

@@ -18,6 +18,14 @@ impl Mapping {
         self.has("rust_address") && !self.has("rust_changes")
     }
 
+    /// Whether a method, in this form, gives an address through a shared borrow of its object.
+    pub fn only_points(&self, form: &str) -> bool {
+        let is_address =
+            ["$self.data()", "$self.end()"].iter().any(|start| form.starts_with(start));
+        (is_address || self.has("rust_accessor") && !form.contains("_mut("))
+            && !form.starts_with("$self[")
+    }
+
     /// The first argument of an attribute.
     pub fn get(&self, attribute: &str) -> Option<&str> {
         let (_, arguments) = self.attributes.iter().find(|(name, _)| &**name == attribute)?;

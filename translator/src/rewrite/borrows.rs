@@ -2,240 +2,218 @@
 
 use super::argument_order::name_argument;
 use super::context::{Context, prepend};
+use crate::analysis::loans::{Loan, Loans};
 use crate::analysis::ownership::{is_plain, owns_memory};
-use crate::analysis::places::{Variable, bit_field, borrowed_variable, points_to_mutable};
+use crate::analysis::places::{Variable, bit_field, is_misaligned, points_to_mutable};
 use crate::analysis::references::References;
 use crate::ir::*;
 
 pub fn separate_borrows(context: &mut Context, references: &References, body: &mut Block) {
+    let loans = Loans { program: context.program, references, function: context.id };
+    let mut pass = Separator { context, loans };
     body.rewrite_scopes(&mut |scope| {
         for statement in scope {
-            statement.children_mut(&mut |child| name_row_indices(context, child));
+            statement.children_mut(&mut |child| pass.separate_array_address(child));
         }
     });
     body.rewrite_exprs(&mut |expr| {
         if !matches!(expr.kind, ExprKind::Index(..) | ExprKind::Deref(_)) {
-            expr.children_mut(&mut |child| name_row_indices(context, child));
+            expr.children_mut(&mut |child| pass.separate_array_address(child));
         }
         let mut before = Vec::new();
-        if !matches!(expr.kind, ExprKind::Index(..)) {
-            expr.children_mut(&mut |child| separate_decay(context, child));
-        }
-        let is_path = expr.ty.is_reference();
-        let is_compound = matches!(expr.kind, ExprKind::CompoundAssign(..));
+        pass.separate_operands(expr, &mut before);
+        prepend(before, expr);
+    });
+}
+
+struct Separator<'a, 'p> {
+    context: &'a mut Context<'p>,
+    loans: Loans<'a>,
+}
+
+impl Separator<'_, '_> {
+    fn separate_operands(&mut self, expr: &mut Expr, before: &mut Vec<Stmt>) {
+        let is_reference = expr.ty.is_reference();
+        let is_mutable = points_to_mutable(&expr.ty);
         match &mut expr.kind {
-            ExprKind::Assign(target, value) | ExprKind::CompoundAssign(_, target, value) => {
-                let mut indices = Vec::new();
-                if !target.ty.is_volatile {
-                    name_indices(context, target, &mut indices);
-                }
-                // These borrow the target before they evaluate the value.
-                let borrows_first = is_compound && target.ty.is_pointer()
-                    || bit_field(context.program, target).is_some();
-                let is_variable = Variable::of(target).is_some();
-                if borrows_first
-                    && !is_variable
-                    && borrowed_variable(target).is_some_and(|root| root.is_in(value))
-                    || !indices.is_empty() && context.effects.in_expr(value)
-                {
-                    context.name_value("value", value, &mut before);
-                }
-                before.append(&mut indices);
+            ExprKind::Assign(..) | ExprKind::CompoundAssign(..) => {
+                self.separate_store(expr, before)
             }
             // `&p[i]` is `p + i`, which borrows nothing.
-            ExprKind::AddressOf(place) if !is_path && matches!(place.kind, ExprKind::Field(..)) => {
-                name_indices(context, place, &mut before);
+            ExprKind::AddressOf(place)
+                if !is_reference && matches!(place.kind, ExprKind::Field(..)) =>
+            {
+                self.name_indices(place, is_mutable, before);
             }
+            ExprKind::Load(place) => self.name_indices(place, false, before),
+            ExprKind::Move(place) => self.name_indices(place, true, before),
+            // Rust compares pointers by reference.
+            ExprKind::Binary(op, left, right) if op.is_comparison() && left.ty.is_pointer() => {
+                let loan =
+                    self.loans.of(left, false).filter(|_| matches!(left.kind, ExprKind::Load(_)));
+                if loan.is_some_and(|loan| self.loans.is_refused(right, &loan)) {
+                    self.context.name_value("pointer", left, before);
+                }
+            }
+            // A call on the way to a place is separated with the rest of that way.
+            ExprKind::Call(Callee::Direct(callee), _)
+                if is_reference
+                    && (self.loans.program[*callee].declaration.mapping.as_ref())
+                        .is_some_and(Mapping::is_element_access) => {}
             ExprKind::Call(Callee::Direct(callee), arguments) => {
-                let function = &context.program[*callee];
-                let is_element_access = is_path
-                    && function
-                        .declaration
-                        .mapping
-                        .as_ref()
-                        .is_some_and(|mapping| mapping.is_element_access());
                 for position in 0..arguments.len() {
-                    let is_borrow = function.declaration.mapping.is_some()
-                        || references.borrows_argument(context.program, *callee, position);
-                    if !is_borrow {
-                        name_raw_argument(
-                            context,
-                            references,
-                            *callee,
-                            arguments,
-                            position,
-                            &mut before,
-                        );
-                    }
-                    let argument = &mut arguments[position];
-                    if is_element_access
-                        || !argument.ty.is_reference()
-                        || !points_to_mutable(&argument.ty)
-                    {
-                        continue;
-                    }
-                    name_indices(context, argument, &mut before);
-                    let Some(root) = borrowed_variable(argument).filter(|_| is_borrow) else {
-                        continue;
-                    };
-                    let is_object = position == 0 && function.kind == FunctionKind::Method;
-                    if is_object && function.declaration.mapping.is_some() {
-                        for other in arguments.iter_mut().skip(1) {
-                            copy_lent_container(context, root, other, &mut before);
-                        }
-                    }
-                    if is_object
-                        && function.declaration.mapping.is_some()
-                        && let Some((object, others)) = arguments.split_first_mut()
-                        && others
-                            .iter()
-                            .any(|other| is_lent_too(context.program, object, root, other))
-                    {
-                        name_argument(context, "object", object, &mut before);
-                        continue;
-                    }
-                    for other in
-                        arguments.iter_mut().skip(position + 1).filter(|other| root.is_in(other))
-                    {
-                        name_other_argument(context, other, &mut before);
-                    }
+                    self.separate_argument(*callee, arguments, position, before);
                 }
             }
             _ => {}
         }
-        prepend(before, expr);
-    });
-    body.rewrite_scopes(&mut |scope| {
-        for statement in scope {
-            statement.children_mut(&mut |child| separate_decay(context, child));
-        }
-    });
-}
-
-/// An array that becomes a pointer is borrowed mutably, with all on the way to it.
-fn separate_decay(context: &mut Context, child: ChildMut) {
-    let ChildMut::Expr(pointer) = child else { return };
-    let mut before = Vec::new();
-    if let ExprKind::Decay(array) = &mut pointer.kind
-        && !array.ty.innermost().is_const
-    {
-        name_indices(context, array, &mut before);
     }
-    prepend(before, pointer);
-}
 
-/// `rows[i]` as a pointer borrows `rows` mutably.
-fn name_row_indices(context: &mut Context, child: ChildMut) {
-    if let ChildMut::Expr(pointer) = child
-        && points_to_mutable(&pointer.ty)
-        && let ExprKind::Decay(row) | ExprKind::AddressOf(row) = &mut pointer.kind
-        && pointer.ty.is_pointer()
-        && (row.ty.is_array()
-            || matches!(&row.kind, ExprKind::Index(start, _) if matches!(&start.kind, ExprKind::Decay(row) if matches!(row.kind, ExprKind::Index(..)))))
-    {
-        let mut before = Vec::new();
-        name_indices(context, row, &mut before);
-        prepend(before, pointer);
-    }
-}
-
-/// Taking a mutable address through a `Ptr` borrows that for a moment, which an earlier argument may forbid.
-fn name_raw_argument(
-    context: &mut Context,
-    references: &References,
-    callee: FunctionId,
-    arguments: &mut [Expr],
-    position: usize,
-    before: &mut Vec<Stmt>,
-) {
-    let argument = &arguments[position];
-    let is_mutable = argument.ty.is_reference() && points_to_mutable(&argument.ty);
-    let Some(root) = borrowed_variable(argument).filter(|_| is_mutable) else { return };
-    let is_lent = |earlier: usize| {
-        references.borrows_argument(context.program, callee, earlier)
-            && !points_to_mutable(&arguments[earlier].ty)
-            && borrowed_variable(&arguments[earlier]) == Some(root)
-    };
-    if (0..position).any(is_lent) {
-        name_argument(context, "argument", &mut arguments[position], before);
-    }
-}
-
-/// Copies what `text += text` reads, since the call may move its memory.
-fn copy_lent_container(
-    context: &mut Context,
-    root: Variable,
-    other: &mut Expr,
-    before: &mut Vec<Stmt>,
-) {
-    if other.ty.is_reference()
-        && !points_to_mutable(&other.ty)
-        && let ExprKind::AddressOf(place) = &mut other.kind
-        && Variable::of(place) == Some(root)
-        && owns_memory(context.program, &place.ty)
-    {
-        let mut copy = place.take().load();
-        context.name_value("copy", &mut copy, before);
-        if let ExprKind::Move(variable) = copy.kind {
-            *place = variable;
-        }
-    }
-}
-
-/// Whether `other` borrows from the variable that `object` does, and cannot be copied first.
-fn is_lent_too(program: &Program, object: &Expr, root: Variable, other: &Expr) -> bool {
-    fn fields(place: &Expr) -> Option<Vec<usize>> {
-        match &place.kind {
-            ExprKind::Local(_) => Some(Vec::new()),
-            ExprKind::AddressOf(place) => fields(place),
-            ExprKind::Field(record, index) => Some([fields(record)?, vec![*index]].concat()),
-            _ => None,
-        }
-    }
-    let are_apart = fields(object)
-        .zip(fields(other))
-        .is_some_and(|(a, b)| a.iter().zip(&b).any(|(a, b)| a != b));
-    let referent = other.ty.pointee().filter(|_| other.ty.is_reference());
-    referent.is_some_and(|ty| points_to_mutable(&other.ty) || !is_plain(program, ty))
-        && borrowed_variable(other) == Some(root)
-        && !are_apart
-}
-
-fn name_other_argument(context: &mut Context, argument: &mut Expr, before: &mut Vec<Stmt>) {
-    let is_shared = argument.ty.is_reference() && !points_to_mutable(&argument.ty);
-    match &mut argument.kind {
-        ExprKind::AddressOf(place)
-            if is_shared && !matches!(place.kind, ExprKind::Temporary(_)) =>
+    fn separate_store(&mut self, store: &mut Expr, before: &mut Vec<Stmt>) {
+        let is_compound = matches!(store.kind, ExprKind::CompoundAssign(..));
+        let (ExprKind::Assign(target, value) | ExprKind::CompoundAssign(_, target, value)) =
+            &mut store.kind
+        else {
+            return;
+        };
+        let (program, is_atomic) = (self.loans.program, target.ty.is_volatile);
+        let mut indices = Vec::new();
+        self.name_indices(target, !is_atomic, &mut indices);
+        let moves_pointer = is_compound && target.ty.is_pointer();
+        // These are calls, which borrow the target before they evaluate the value. That borrow of a
+        // whole variable lets the value read it.
+        let is_call = moves_pointer || is_atomic || bit_field(program, target).is_some();
+        let loan = self.loans.of(target, !is_atomic && Variable::of(target).is_none());
+        if is_call && loan.is_some_and(|loan| self.loans.is_refused(value, &loan))
+            || !indices.is_empty() && self.context.effects.in_expr(value)
         {
-            if is_plain(context.program, &place.ty) {
-                let mut copy = place.take().load();
-                context.name_value("value", &mut copy, before);
-                **place =
-                    Expr::new(ExprKind::Temporary(Box::new(copy.clone())), copy.ty, copy.span);
+            self.context.name_value("value", value, before);
+        }
+        before.append(&mut indices);
+        if moves_pointer && is_misaligned(program, target) {
+            self.move_by_value(store, before);
+        }
+    }
+
+    /// `p += n` borrows `p`, which Rust refuses in a packed struct.
+    fn move_by_value(&mut self, store: &mut Expr, before: &mut Vec<Stmt>) {
+        let ExprKind::CompoundAssign(op, target, amount) = &mut store.kind else { return };
+        target.rewrite_exprs(&mut |part| {
+            if matches!(part.kind, ExprKind::Call(..)) && self.context.effects.in_node(part) {
+                self.context.name_value("part", part, before);
+            }
+        });
+        let old = target.clone().load();
+        let (ty, span) = (old.ty.clone(), old.span);
+        let new = ExprKind::PointerOffset(*op, Box::new(old), Box::new(amount.take()));
+        *store = target.take().assign(Expr::new(new, ty, span));
+    }
+
+    /// Clears the way to one argument, and for the later ones, which are evaluated while it is borrowed.
+    fn separate_argument(
+        &mut self,
+        callee: FunctionId,
+        arguments: &mut [Expr],
+        position: usize,
+        before: &mut Vec<Stmt>,
+    ) {
+        let Some((argument, later)) = arguments[position..].split_first_mut() else { return };
+        if argument.ty.is_reference() {
+            let is_mutable = points_to_mutable(&argument.ty);
+            self.name_indices(argument, is_mutable, before);
+        }
+        let Some(loan) = self.loans.kept_by(callee, position, argument) else { return };
+        let function = &self.loans.program[callee];
+        let is_object = position == 0 && function.kind == FunctionKind::Method;
+        for (other, position) in later.iter_mut().zip(position + 1..) {
+            let own =
+                self.loans.kept_by(callee, position, other).filter(|_| other.ty.is_reference());
+            let gives_way = match own {
+                Some(own) if own.excludes(&loan) => !own.is_mutable && self.copy(other, before),
+                Some(_) => {
+                    self.name_refused_indices(other, &loan, before);
+                    if self.loans.is_way_refused(other, &loan) {
+                        name_argument(self.context, "argument", other, before);
+                    }
+                    true
+                }
+                None if !self.loans.is_refused(other, &loan) => true,
+                // C++ finds the object first, and the argument may change which one that is.
+                None if is_object && !loan.is_mutable && self.context.effects.in_expr(other) => {
+                    false
+                }
+                None => {
+                    name_argument(self.context, "argument", other, before);
+                    true
+                }
+            };
+            if !gives_way {
+                return name_argument(self.context, "object", argument, before);
             }
         }
-        _ if argument.ty.is_reference() && !is_shared => {}
-        _ => name_argument(context, "argument", argument, before),
     }
-}
 
-/// Names each index on the way to `place` that mentions the variable which the way starts from.
-fn name_indices(context: &mut Context, place: &mut Expr, before: &mut Vec<Stmt>) {
-    use ExprKind::*;
-    let Some(root) = borrowed_variable(place) else { return };
-    let (inner, indices) = match &mut place.kind {
-        Field(inner, _) | Deref(inner) | Load(inner) | Decay(inner) | AddressOf(inner) => {
-            (&mut **inner, &mut [][..])
+    /// Gives a call a copy of what it only reads, if that is plain, or is what `text += text` reads.
+    fn copy(&mut self, reference: &mut Expr, before: &mut Vec<Stmt>) -> bool {
+        let program = self.loans.program;
+        let ExprKind::AddressOf(place) = &mut reference.kind else { return false };
+        let is_container = Variable::of(place).is_some() && owns_memory(program, &place.ty);
+        if !is_container && !is_plain(program, &place.ty) {
+            return false;
         }
-        Index(inner, index) => (&mut **inner, std::slice::from_mut(&mut **index)),
-        Call(_, arguments) => match arguments.split_first_mut() {
-            Some(parts) => parts,
-            None => return,
-        },
-        _ => return,
-    };
-    name_indices(context, inner, before);
-    for index in indices.iter_mut().filter(|index| root.is_in(index) && index.ty.is_scalar()) {
-        context.name_value("index", index, before);
+        let mut copy = place.take().load();
+        self.context.name_value(if is_container { "copy" } else { "value" }, &mut copy, before);
+        let (ty, span) = (copy.ty.clone(), copy.span);
+        **place = match copy.kind {
+            ExprKind::Move(variable) => *variable,
+            _ => Expr::new(ExprKind::Temporary(Box::new(copy)), ty, span),
+        };
+        true
+    }
+
+    /// An array that becomes a pointer is borrowed, with all on the way to it. So is that of `&array[i]`.
+    fn separate_array_address(&mut self, child: ChildMut) {
+        let ChildMut::Expr(pointer) = child else { return };
+        let (is_mutable, mut before) = (points_to_mutable(&pointer.ty), Vec::new());
+        match &mut pointer.kind {
+            ExprKind::Decay(array) => self.name_indices(array, is_mutable, &mut before),
+            ExprKind::AddressOf(place) if pointer.ty.is_pointer() => match &mut place.kind {
+                ExprKind::Index(start, _) if matches!(start.kind, ExprKind::Decay(_)) => {
+                    self.name_indices(start, is_mutable, &mut before);
+                }
+                _ if place.ty.is_array() => self.name_indices(place, is_mutable, &mut before),
+                _ => {}
+            },
+            _ => {}
+        }
+        prepend(before, pointer);
+    }
+
+    /// Names each index on the way to `place` that the borrow of the way itself refuses.
+    fn name_indices(&mut self, place: &mut Expr, is_mutable: bool, before: &mut Vec<Stmt>) {
+        if let Some(loan) = self.loans.of(place, is_mutable) {
+            self.name_refused_indices(place, &loan, before);
+        }
+    }
+
+    fn name_refused_indices(&mut self, place: &mut Expr, loan: &Loan, before: &mut Vec<Stmt>) {
+        use ExprKind::*;
+        let (inner, indices) = match &mut place.kind {
+            Field(inner, _) | Deref(inner) | Load(inner) | Decay(inner) | AddressOf(inner) => {
+                (&mut **inner, &mut [][..])
+            }
+            Index(inner, index) => (&mut **inner, std::slice::from_mut(&mut **index)),
+            Call(_, arguments) => match arguments.split_first_mut() {
+                Some(parts) => parts,
+                None => return,
+            },
+            _ => return,
+        };
+        self.name_refused_indices(inner, loan, before);
+        for index in indices.iter_mut().filter(|index| index.ty.is_scalar()) {
+            if self.loans.is_refused(index, loan) {
+                self.context.name_value("index", index, before);
+            }
+        }
     }
 }

@@ -9,6 +9,7 @@ use std::collections::HashSet;
 pub struct Context<'a> {
     pub program: &'a Program,
     pub effects: &'a Effects,
+    pub id: FunctionId,
     /// The function, less its body, which the passes hold.
     pub function: Function,
     /// Locals that code may reach without naming them.
@@ -30,7 +31,7 @@ impl<'a> Context<'a> {
         match (std::mem::replace(&mut function.body, Body::Missing), &function.declaration.mapping)
         {
             (Body::Defined(body), None) => {
-                Some((Self { program, effects, function, escaped, is_library }, body))
+                Some((Self { program, effects, id, function, escaped, is_library }, body))
             }
             _ => None,
         }

@@ -91,7 +91,7 @@ impl<'a> Analyzer<'a> {
             alignment = alignment.max(self.alignment(attributes)?);
             is_packed |= attributes.is_packed;
         }
-        self.program[id].packing = if is_packed { Some(1) } else { syntax.pack.map(u64::from) };
+        self.pack(id, if is_packed { Some(1) } else { syntax.pack.map(u64::from) })?;
         self.lay_out(id, alignment)?;
         self.find_special_members(id)
     }
