@@ -38,6 +38,7 @@ mod device;
 pub mod external;
 mod language;
 pub mod libc;
+pub mod num;
 mod pointer;
 pub mod stl;
 pub mod thrust;
@@ -78,7 +79,7 @@ pub mod prelude {
     pub use crate::language::*;
     pub use crate::libc::Arg;
     pub use crate::pointer::{c_bytes, c_str};
-    pub use crate::{cuda, external, libc, stl, thrust};
+    pub use crate::{cuda, external, libc, num, stl, thrust};
 
     on_host! {
         pub use crate::cuda::{QueueCopies as _, QueueMemory as _, QueuePitched as _};

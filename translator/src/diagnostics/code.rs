@@ -74,7 +74,7 @@ codes! {
     SerialPragma = "CU0404", "The code under an OpenMP or OpenACC pragma runs on one thread.",
         "Results are those of the original with one thread. If that code needs the speed, parallelise it in Rust.";
     UnusedTemplate = "CU0405", "A library's template has no instance, so it is left out.",
-        "cu2rs translates a template once for each set of arguments that is used. List those that callers need as\n\
+        "cu2rs translates a template for the sets of arguments that are used. List those that callers need as\n\
          explicit instantiations, in a source file that includes the header.";
     ExternalLibrary = "CU0406", "The program uses a library that has no translation, such as cuBLAS or MPI.",
         "The code around each use is translated. Replace each `external::call` in the crate with a Rust binding of that library, or with a kernel.";

@@ -44,7 +44,8 @@ impl Writer<'_> {
             let (name, receiver) =
                 (self.item_name(Item::Function(id), whole.span), values.remove(0));
             let values = item.into_iter().chain(values);
-            quote!(#receiver.#name(#(#values),*))
+            let generics = self.generic_arguments(Item::Function(id));
+            quote!(#receiver.#name #generics(#(#values),*))
         } else {
             let (path, values) =
                 (self.function_path(id, whole.span), item.into_iter().chain(values));
@@ -69,12 +70,13 @@ impl Writer<'_> {
 
     pub fn function_path(&mut self, id: FunctionId, span: Span) -> Rust {
         let name = self.item_name(Item::Function(id), span);
+        let generics = self.generic_arguments(Item::Function(id));
         let Some(parent) = self.program[id].declaration.parent else {
             self.needs.callees.insert(name.to_string());
-            return name;
+            return quote!(#name #generics);
         };
         let parent = self.ty(&Type::new(TypeKind::Record(parent)));
-        quote!(#parent::#name)
+        quote!(#parent::#name #generics)
     }
 
     /// A borrowed receiver is given as its place.
@@ -85,7 +87,8 @@ impl Writer<'_> {
             self.unsupported(span, "a call of a variadic function that nothing defines");
         }
         let argument = |(position, (&parameter, argument)): (usize, (&LocalId, &Expr))| {
-            let declared = &function[parameter].ty;
+            // A generic callee's types are in terms of its own parameters.
+            let declared = if self.is_generic() { &argument.ty } else { &function[parameter].ty };
             if let Some(Buffer::Slice { is_mutable }) = self.plan.buffers.get(id, parameter)
                 && let Some(slice) = self.slice_argument(argument, is_mutable)
             {

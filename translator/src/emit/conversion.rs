@@ -160,17 +160,11 @@ impl Writer<'_> {
             }
             (TypeKind::Pointer(_) | TypeKind::Null, _) => quote!((#operand.addr() as #name)),
             (TypeKind::Bool, None) => quote!((#operand as u8 as #name)),
-            // Rust saturates to the target. Both processors convert to a wider integer and truncate that.
             (TypeKind::Float(_), Some(kind))
-                if kind.bits() < 32 && self.on_device && !kind.is_signed() =>
+                if let Some(wide) = wider_integer(kind, self.on_device) =>
             {
-                quote!((#operand as u32 as #name))
-            }
-            (TypeKind::Float(_), Some(kind)) if kind.bits() < 32 => {
-                quote!((#operand as i32 as #name))
-            }
-            (TypeKind::Float(_), Some(IntKind::UnsignedInt)) if !self.on_device => {
-                quote!((#operand as i64 as #name))
+                let wide = self.primitive(&Type::int(wide));
+                quote!((#operand as #wide as #name))
             }
             _ => quote!((#operand as #name)),
         }
@@ -262,6 +256,16 @@ impl Writer<'_> {
             (false, true) => quote!((#pointer.cast_mut())),
             _ => pointer,
         }
+    }
+}
+
+/// Rust saturates a float to the target. Both processors convert it to this integer, and truncate that.
+pub fn wider_integer(target: IntKind, on_device: bool) -> Option<IntKind> {
+    match target {
+        _ if target.bits() < 32 && on_device && !target.is_signed() => Some(IntKind::UnsignedInt),
+        _ if target.bits() < 32 => Some(IntKind::Int),
+        IntKind::UnsignedInt if !on_device => Some(IntKind::Long),
+        _ => None,
     }
 }
 

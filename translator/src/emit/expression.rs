@@ -185,6 +185,7 @@ impl Writer<'_> {
             TypeKind::Int(_) | TypeKind::Enum(_) => self.integer(0, Notation::Decimal, ty, typing),
             TypeKind::Float(_) => self.float(0.0, None, ty, typing),
             TypeKind::Pointer(_) | TypeKind::Reference(_) | TypeKind::Null => self.null(ty, typing),
+            _ if let Some(zero) = self.generic_zero(ty) => zero,
             _ if super::record::is_unit(self.program, ty) => self.aggregate(&[], ty, typing),
             _ => {
                 let is_zero = self.is_constant || matches!(expr.kind, ExprKind::Zero);

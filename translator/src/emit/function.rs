@@ -16,15 +16,15 @@ use quote::{format_ident, quote};
 
 /// The function, and the writer that knows what it mentions and why it failed.
 pub fn write_function<'a>(plan: &'a Plan<'a>, id: FunctionId) -> (Rust, Writer<'a>) {
-    let function = &plan.program[id];
+    let program = Writer::new(plan, Item::Function(id)).program;
+    let function = &program[id];
     let is_buffer = |local| plan.buffers.get(id, local).is_some();
-    let liveness =
-        function.block().map(|body| Liveness::of(plan.program, function, body, &is_buffer));
+    let liveness = function.block().map(|body| Liveness::of(program, function, body, &is_buffer));
     let fresh = || Writer {
         liveness: liveness.clone().unwrap_or_default(),
         ..Writer::new(plan, Item::Function(id))
     };
-    let errors = match &plan.program[id].body {
+    let errors = match &function.body {
         Body::Defined(body) => {
             let mut writer = fresh();
             // What one writing learns can change the next, as when an annotation spares another.
@@ -119,7 +119,8 @@ impl Writer<'_> {
         };
         let (attribute, result) = (self.attribute(function), result.into_iter());
         let safety = (!plan.safe.contains(&id)).then(|| quote!(unsafe));
-        quote!(#attribute pub #safety fn #name(#(#parameters),*) #(-> #result)*)
+        let (generics, bounds) = (self.generic_parameters(), self.kernel_bounds());
+        quote!(#attribute pub #safety fn #name #generics(#(#parameters),*) #(-> #result)* #bounds)
     }
 
     fn parameter(&mut self, id: FunctionId, local: LocalId) -> Rust {
@@ -166,10 +167,9 @@ impl Writer<'_> {
         if function.space == ExecutionSpace::Kernel {
             let options = ["max_group_size", "min_groups"].into_iter().zip(&function.launch_bounds);
             let options = options.filter_map(|(option, bound)| {
-                let (option, bound) = (
-                    format_ident!("{option}"),
-                    evaluate_integer(self.program, bound).filter(|&bound| bound > 0).map(number)?,
-                );
+                let value = evaluate_integer(self.program, bound).filter(|&bound| bound > 0);
+                let bound = value.map(number).or(self.generic_constant(bound))?;
+                let option = format_ident!("{option}");
                 Some(quote!(#option = #bound))
             });
             let mut options: Vec<_> = options.collect();
@@ -182,6 +182,7 @@ impl Writer<'_> {
                 restricted.filter_map(|&local| Some(&self.binding(Variable::Local(local))?.name));
             let names: Vec<_> = names.collect();
             options.extend((!names.is_empty()).then(|| quote!(restrict(#(#names),*))));
+            options.extend(self.kernel_instances());
             return Some(if options.is_empty() {
                 quote!(#[kernel])
             } else {

@@ -11,6 +11,7 @@ mod exception;
 mod expression;
 mod format;
 mod function;
+mod generic;
 mod global;
 mod instances;
 mod lints;

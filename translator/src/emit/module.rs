@@ -4,6 +4,7 @@ use super::comments::docs;
 use super::entries::{Entries, instance_of};
 use super::format::{format_items, print_items, tidy_items};
 use super::function::write_function;
+use super::generic::respace_instances;
 use super::lints::{self, Vocabulary};
 use super::names::snake;
 use super::outer_comments::{OuterComments, paragraphs, place_of};
@@ -21,7 +22,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// Names that a module cannot have, since the prelude or the crate's root gives them a meaning.
 const RESERVED_MODULES: &str = "device lib std core rsycl cuda libc math fmt stl chrono thread warp cache simd bit_field io \
-    atomics convert fast integer rounded omp kernel exception cg cub curand complex ptx texture thrust external";
+    atomics convert fast integer rounded omp kernel exception cg cub curand complex ptx texture thrust external num";
 
 /// rustc refuses these by default, even in a branch that the program's constants rule out.
 const LENIENT_LINTS: &str = "#![warn(arithmetic_overflow, unconditional_panic)]\n";
@@ -188,6 +189,10 @@ impl Layout<'_> {
                 );
                 if global.is_empty() { global } else { quote!(#remark #global) }
             }
+            Item::Function(id) if plan.generics.covers(id) => {
+                self.record_outcome(id, &[]);
+                return String::new();
+            }
             Item::Function(id) => {
                 let function;
                 (function, writer) = write_function(plan, id);
@@ -205,7 +210,9 @@ impl Layout<'_> {
             }
         };
         let rust = if rust.is_empty() { rust } else { quote!(#documentation #rust) };
+        let is_generic = writer.is_generic();
         let text = self.finish(item, rust, writer);
+        let text = if is_generic { respace_instances(&text) } else { text };
         let is_table = matches!(item, Item::Global(id) if tables::is_table(&plan.program[id]));
         is_table.then(|| tables::join_rows(&text)).flatten().unwrap_or(text)
     }
@@ -423,6 +430,7 @@ fn skipped_calls(program: &Program) -> Option<Rust> {
 fn vocabulary(writer: &Writer, written: Item) -> Vocabulary {
     let mut vocabulary = Vocabulary::default();
     vocabulary.names.extend(writer.plan.names.get(written).cloned());
+    vocabulary.names.extend(writer.generic_names());
     for (item, name) in &writer.mentioned {
         vocabulary.names.insert(name.clone());
         if let Item::Global(id) = *item

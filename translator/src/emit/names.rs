@@ -27,13 +27,25 @@ const KEYWORDS: &[&str] = &[
 /// A name gets a number in place of a description of types that is longer than this.
 const DESCRIPTION_LIMIT: usize = 28;
 
+/// How many of the first choices of a name describe no type.
+const CHOICES_WITHOUT_TYPES: usize = 2;
+
+#[derive(Default)]
 pub struct Names {
     items: HashMap<Item, Ident>,
     enumerators: HashMap<(EnumId, usize), Ident>,
+    /// The names outside records, with those of the preludes.
+    taken: HashSet<String>,
 }
 
 impl Names {
-    pub fn new(program: &Program, items: &[Item], main: Option<FunctionId>) -> Self {
+    /// `generic` gives each instance of a generic function the first one, whose name it shares.
+    pub fn new(
+        program: &Program,
+        items: &[Item],
+        main: Option<FunctionId>,
+        generic: &HashMap<FunctionId, FunctionId>,
+    ) -> Self {
         let mut reserved: HashSet<String> = EMITTED.split_whitespace().map(String::from).collect();
         for mapping in
             Item::all(program).filter_map(|item| item.declaration(program).mapping.as_ref())
@@ -51,15 +63,17 @@ impl Names {
         for &item in items {
             let scope =
                 item.declaration(program).parent.filter(|_| matches!(item, Item::Function(_)));
-            let is_main = main.map(Item::Function) == Some(item);
-            let choices = if is_main {
-                vec!["run".into(), "run_program".into()]
-            } else {
-                choices(program, item)
+            let choices = match item {
+                Item::Function(id) if main == Some(id) => vec!["run".into(), "run_program".into()],
+                Item::Function(id) if let Some(&first) = generic.get(&id) => match first == id {
+                    true => choices(program, item)[..CHOICES_WITHOUT_TYPES].to_vec(),
+                    false => continue,
+                },
+                _ => choices(program, item),
             };
             scopes.entry(scope).or_default().push((item, choices));
         }
-        let mut names = Self { items: HashMap::new(), enumerators: HashMap::new() };
+        let mut names = Self::default();
         for (scope, members) in scopes {
             let mut taken = match scope {
                 Some(record) => accessor_names(&program[record]),
@@ -68,7 +82,13 @@ impl Names {
             names.items.extend(choose(members, &mut taken));
             if scope.is_none() {
                 names.name_enumerators(program, items, &mut taken);
+                names.taken = taken;
             }
+        }
+        names.taken.extend(reserved);
+        for (&instance, &first) in generic {
+            let name = names.items[&Item::Function(first)].clone();
+            names.items.insert(Item::Function(instance), name);
         }
         names
     }
@@ -87,6 +107,10 @@ impl Names {
 
     pub fn get(&self, item: Item) -> Option<&Ident> {
         self.items.get(&item)
+    }
+
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.taken.contains(name)
     }
 
     pub fn enumerator(&self, id: EnumId, index: usize) -> &Ident {
@@ -294,11 +318,11 @@ pub fn snake(name: &str) -> String {
     valid(name.to_snake_case(), "value")
 }
 
-fn shouty(name: &str) -> String {
+pub fn shouty(name: &str) -> String {
     valid(name.to_shouty_snake_case(), "VALUE")
 }
 
-fn camel(name: &str) -> String {
+pub fn camel(name: &str) -> String {
     let mut joined = String::new();
     for word in name.split('_').map(str::to_upper_camel_case) {
         let is_digit = |character: char| character.is_ascii_digit();

@@ -306,19 +306,23 @@ impl Writer<'_> {
     }
 
     pub fn size_query(&mut self, function: &str, ty: &Type, value: Option<u64>) -> Rust {
-        let is_opaque = ty.innermost().record().is_some_and(|id| {
-            let mapping = self.program[id].declaration.mapping.as_ref();
-            let is_array = self.program[id].fields.first().is_some_and(|field| {
-                field.mapping.as_ref().is_some_and(|own| own.has("rust_transparent"))
-            });
-            mapping.is_some_and(|mapping| !mapping.has("rust_atomic")) && !is_array
-        });
-        if is_opaque || ty.is_void() {
+        if is_opaque(self.program, ty) || ty.is_void() {
             return number(format!("{}usize", value.unwrap_or(1)));
         }
         let (function, ty) = (self.prelude_function(function), self.ty(&ty.unqualified()));
         quote!((#function::<#ty>()))
     }
+}
+
+/// Whether `ty` is a library type whose Rust form may have another size.
+pub fn is_opaque(program: &Program, ty: &Type) -> bool {
+    ty.innermost().record().is_some_and(|id| {
+        let mapping = program[id].declaration.mapping.as_ref();
+        let is_array = program[id].fields.first().is_some_and(|field| {
+            field.mapping.as_ref().is_some_and(|own| own.has("rust_transparent"))
+        });
+        mapping.is_some_and(|mapping| !mapping.has("rust_atomic")) && !is_array
+    })
 }
 
 impl Typing {

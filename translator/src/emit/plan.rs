@@ -1,5 +1,6 @@
 //! Everything that is decided for the whole program before any of it is written.
 
+use super::generic::{Generics, merge_templates};
 use super::names::Names;
 use crate::analysis::buffers::Buffers;
 use crate::analysis::effects::Effects;
@@ -11,7 +12,7 @@ use crate::analysis::work_items::WorkItems;
 use crate::analysis::{aliasing, propagation, sides};
 use crate::ir::*;
 use crate::source::SourceMap;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub struct Plan<'a> {
     pub program: &'a Program,
@@ -35,6 +36,7 @@ pub struct Plan<'a> {
     /// `__shared__` variables that a function other than their owner uses.
     pub shared_accessors: HashSet<GlobalId>,
     pub names: Names,
+    pub generics: Generics,
 }
 
 impl<'a> Plan<'a> {
@@ -75,7 +77,8 @@ impl<'a> Plan<'a> {
             reachable: uses.reachable(program),
             safe: HashSet::new(),
             returning_result: propagation::returning_result(program, &uses, &able),
-            names: Names::new(program, &items, main),
+            names: Names::new(program, &items, main, &HashMap::new()),
+            generics: Generics::default(),
             able_to_propagate: able,
             items,
             shared_accessors,
@@ -84,6 +87,7 @@ impl<'a> Plan<'a> {
             uses,
         };
         plan.safe = super::safety::safe_functions(&plan);
+        merge_templates(&mut plan);
         plan
     }
 }

@@ -101,7 +101,7 @@ fn is_own_struct(program: &Program, ty: &Type) -> bool {
     record.is_some_and(|record| record.declaration.mapping.is_none() && !record.is_union)
 }
 
-fn has_unsafe_name(rust: TokenStream) -> bool {
+pub fn has_unsafe_name(rust: TokenStream) -> bool {
     rust.into_iter().any(|token| match token {
         TokenTree::Group(group) => has_unsafe_name(group.stream()),
         TokenTree::Ident(name) => UNSAFE_NAMES.split_whitespace().any(|known| name == known),

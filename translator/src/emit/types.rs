@@ -177,6 +177,9 @@ impl Writer<'_> {
 
     /// A `usize` expression.
     pub fn array_length(&mut self, length: &ArrayLength) -> Rust {
+        if let Some(name) = length.spelling.as_ref().and_then(|own| self.generic_constant(own)) {
+            return name;
+        }
         let is_available = |writer: &Self, spelling: &Expr| {
             !spelling.any(&mut |part| match part.kind {
                 ExprKind::Global(id) => {

@@ -16,12 +16,12 @@ pub mod curand;
 mod directed;
 pub mod fast;
 #[cfg(target_arch = "nvptx64")]
-mod float_methods;
+pub(crate) mod float_methods;
 pub mod integer;
 pub mod math;
 pub mod ptx;
 pub mod rounded;
-mod shift;
+pub(crate) mod shift;
 mod short_float;
 pub mod simd;
 #[cfg(not(target_arch = "nvptx64"))]
