@@ -4,6 +4,10 @@
 #include <cstdio>
 #include <vector>
 
+struct alignas(16) Block {
+  int first, second;
+};
+
 #pragma pack(push, 1)
 struct Wide {
   unsigned char high;
@@ -27,6 +31,15 @@ struct Header {
   short grid[2][2];
   int *rows[2];
   int (*measure)(int);
+};
+struct View {
+  char tag;
+  const Cursor &cursor;
+  bool done() const { return cursor.done(); }
+};
+struct Outer {
+  char tag;
+  Block block;
 };
 struct Table {
   char tag;
@@ -55,7 +68,7 @@ int main() {
   cursor.skip(1);
   cursor.at++;
   cursor.at--;
-  printf("%lu %d %td\n", cursor[1], cursor.done(), cursor.end - cursor.at);
+  printf("%lu %d %td\n", cursor[1], View{'v', cursor}.done(), cursor.end - cursor.at);
   printf("%lu %d %d\n", (unsigned long)all_entries()[1].value, *all_cells()[1].address(), *&(cells + 1)[-1].value);
 
   int row[2] = {7, 8};
@@ -72,6 +85,10 @@ int main() {
   Table copy = table;
   copy.limits.push_back(header.sizes[2]);
   printf("%zu %d %d\n", table.limits.size(), copy.limits[2], std::max(header.sizes[0], header.sizes[2]));
+
+  Outer outer = {'o', {1, 2}};
+  Block block = outer.block;
+  printf("%zu %d\n", sizeof outer, block.second + outer.block.first);
 
   Loose loose[2] = {{'a', 1}, {'b', 2}};
   printf("%zu %zu %c\n", sizeof(Loose), offsetof(Loose, count), ((char *)loose)[5]);

@@ -2,6 +2,7 @@
 
 pub mod aliasing;
 pub mod buffers;
+pub mod cloning;
 pub mod effects;
 pub mod flow;
 pub mod formats;

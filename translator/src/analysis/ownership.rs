@@ -28,3 +28,9 @@ pub fn is_plain(program: &Program, ty: &Type) -> bool {
         |record: &Record| record.declaration.mapping.is_none() && record.copy_constructor.is_some();
     !owns_memory(program, ty) && !has_destructor(program, ty) && !holds(program, ty, &copies_itself)
 }
+
+/// C++ destroys fields from last to first, and Rust from first to last. Where that shows, the struct
+/// lists them in reverse, and has a layout of Rust's choosing.
+pub fn has_reversed_fields(program: &Program, record: &Record) -> bool {
+    record.fields.iter().filter(|field| has_destructor(program, &field.ty)).count() > 1
+}

@@ -73,7 +73,9 @@ impl Writer<'_> {
         let needs_unsafe = written.any(&mut |part| match part.kind {
             ExprKind::Null => false,
             ExprKind::Zero | ExprKind::Uninitialized => {
-                !part.ty.is_scalar() && !super::record::is_unit(self.program, &part.ty)
+                !part.ty.is_scalar()
+                    && !part.ty.is_reference()
+                    && !super::record::is_unit(self.program, &part.ty)
             }
             ExprKind::Aggregate(_)
                 if let Some(id) = part.ty.record()

@@ -8,7 +8,7 @@ use syn::{Expr, Token};
 
 /// Names that need no import.
 const BUILT_IN: &str = "bool i8 u8 i16 u16 i32 u32 i64 u64 i128 u128 isize usize f32 f64 core std rsycl Self self \
-    Option Some None Ok Vec Box size_of align_of drop Clone Copy Drop \
+    Option Some None Ok Vec Box size_of align_of drop Clone Copy Drop IntoIterator \
     doc inline derive repr allow print println eprint eprintln vec assert todo unreachable";
 
 /// Methods of Rust's own types.

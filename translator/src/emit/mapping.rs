@@ -324,10 +324,10 @@ impl<'a> Writer<'a> {
                 Some(quote!(#(#all),*))
             }
             ("args", None) => usage.function.map(|function| {
-                let tail = (function.call_parameters().len()..usage.arguments.len())
-                    .filter_map(|position| usage.take_absolute(position));
-                let tail: Vec<_> = tail.map(|argument| self.variadic_argument(argument)).collect();
-                quote!(&[#(#tail),*])
+                let count = function.call_parameters().len().min(usage.arguments.len());
+                usage.is_consumed.iter_mut().skip(count).for_each(|each| *each = true);
+                let (fixed, rest) = usage.arguments.split_at(count);
+                self.variadic_arguments(fixed, rest)
             }),
             _ => None,
         };
@@ -460,17 +460,6 @@ impl<'a> Writer<'a> {
             return quote!((&#name));
         }
         self.unsupported(argument.span, "a symbol that is not the name of a device variable")
-    }
-
-    fn variadic_argument(&mut self, argument: &Expr) -> Rust {
-        if !argument.ty.is_scalar() || argument.ty.pointee_signature().is_some() {
-            return self.unsupported(
-                argument.span,
-                "a variadic argument that is not a number or an object's address",
-            );
-        }
-        let value = self.value(argument, Typing::Open);
-        quote!(Arg::from(#value))
     }
 }
 

@@ -31,6 +31,7 @@ mod stream;
 mod tables;
 mod types;
 mod unaligned;
+mod variadic;
 mod volatile;
 mod writer;
 

@@ -438,7 +438,9 @@ fn vocabulary(writer: &Writer, written: Item) -> Vocabulary {
             && global.storage == Storage::Host
             && !crate::analysis::sides::is_constant(global)
         {
-            let is_scalar = global.ty.is_scalar() && global.ty.pointee_signature().is_none();
+            let is_scalar = global.ty.is_scalar()
+                && !global.ty.is_volatile
+                && global.ty.pointee_signature().is_none();
             vocabulary.mutable_statics.insert(name.clone(), is_scalar);
         }
     }

@@ -35,6 +35,7 @@ pub struct Plan<'a> {
     pub returning_result: HashSet<FunctionId>,
     /// `__shared__` variables that a function other than their owner uses.
     pub shared_accessors: HashSet<GlobalId>,
+    pub without_clone: HashSet<RecordId>,
     pub names: Names,
     pub generics: Generics,
 }
@@ -69,6 +70,7 @@ impl<'a> Plan<'a> {
             restricted: aliasing::restricted_parameters(program, &uses),
             buffers: Buffers::new(program, &uses),
             sources,
+            without_clone: crate::analysis::cloning::without_clone(program),
             effects: Effects::new(program),
             formats: Formats::new(program),
             work_items: WorkItems::new(program, &uses),

@@ -20,6 +20,14 @@ enum Piece<'a> {
     Conversion(Conversion<'a>, &'a Expr),
 }
 
+/// Whether `format` is a literal with an integer's conversion for `argument`, which is one of `values`.
+pub fn prints_as_integer(format: &Expr, values: &[Expr], argument: &Expr) -> bool {
+    text_of(format).and_then(|format| parse(format, values)).into_iter().flatten().any(|piece| {
+        matches!(piece, Piece::Conversion(conversion, value)
+            if std::ptr::eq(value, argument) && "diuxXoc".contains(conversion.letter))
+    })
+}
+
 impl Writer<'_> {
     /// The statement for a call of `printf`, `fprintf` or `puts` whose result is unused.
     pub fn print(&mut self, intrinsic: &str, arguments: &[Expr]) -> Option<Rust> {

@@ -3,7 +3,7 @@
 use super::literal::{Typing, number};
 use super::names::field_names;
 use super::writer::{Rust, Writer};
-use crate::analysis::ownership::{has_destructor, holds, is_plain};
+use crate::analysis::ownership::{has_reversed_fields, holds, is_plain};
 use crate::analysis::uses::Item;
 use crate::ir::*;
 use proc_macro2::Ident;
@@ -24,6 +24,16 @@ fn bytes_name(offset: u64) -> Ident {
 
 fn alignment_of(program: &Program, record: &Record, field: &Field) -> u64 {
     program.align_of(&field.ty).unwrap_or(1).min(record.packing.unwrap_or(u64::MAX))
+}
+
+/// Rust refuses a packed field with `repr(align)` in it, unless its type is spelled as another's member.
+fn is_packed_over_alignment(program: &Program, record: &Record, field: &Field) -> bool {
+    let may_be_aligned = |part: &Record| {
+        let natural = part.fields.iter().filter_map(|field| program.align_of(&field.ty)).max();
+        part.declaration.mapping.is_some()
+            || part.layout.map(|layout| layout.align) > natural.or(Some(1))
+    };
+    record.packing.is_some() && !field.ty.is_array() && holds(program, &field.ty, &may_be_aligned)
 }
 
 /// The Rust fields that put every C++ field at its offset.
@@ -121,6 +131,9 @@ impl Writer<'_> {
                         self.unsupported(field.span, OWNING_UNION);
                         ty = quote!(core::mem::ManuallyDrop<#ty>);
                     }
+                    if is_packed_over_alignment(program, record, field) {
+                        ty = quote!(<[#ty; 1] as IntoIterator>::Item);
+                    }
                     let remark = self.remark_docs(field.span);
                     quote!(#docs #remark pub #name: #ty)
                 }
@@ -144,14 +157,13 @@ impl Writer<'_> {
         let ty = Type::new(TypeKind::Record(id));
         let derives = match record.copy_constructor {
             _ if is_plain(program, &ty) => Some(quote!(#[derive(Clone, Copy)])),
+            _ if self.plan.without_clone.contains(&id) => None,
             None if !record.is_union && !self.is_cloned_on_host(id) => {
                 Some(quote!(#[derive(Clone)]))
             }
             _ => None,
         };
-        // C++ destroys fields from last to first, and Rust from first to last.
-        let is_reversed =
-            record.fields.iter().filter(|field| has_destructor(program, &field.ty)).count() > 1;
+        let is_reversed = has_reversed_fields(program, record);
         if is_reversed {
             fields.reverse();
         }
@@ -171,6 +183,7 @@ impl Writer<'_> {
                 && part.copy_constructor.is_some_and(|copy| is_on_host(Item::Function(copy)))
         };
         !is_on_host(Item::Record(id))
+            && !self.plan.without_clone.contains(&id)
             && holds(self.program, &Type::new(TypeKind::Record(id)), &copies_on_host)
     }
 

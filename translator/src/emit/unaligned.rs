@@ -23,7 +23,7 @@ impl Writer<'_> {
         let rust = self.value(value, typing);
         match &without_conversions(value).kind {
             ExprKind::Load(place)
-                if value.ty.is_pointer() && is_misaligned(self.program, place) =>
+                if value.ty.pointee().is_some() && is_misaligned(self.program, place) =>
             {
                 quote!(({ #rust }))
             }

@@ -112,6 +112,8 @@ pub struct Local {
     pub alignment: Option<u64>,
     /// Declared `__restrict__`.
     pub is_restrict: bool,
+    /// It holds a temporary of the original's, which lasts to the end of the full expression.
+    pub is_temporary: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -169,6 +171,8 @@ pub struct Record {
     pub layout: Option<Layout>,
     /// The limit that `packed` (1) or `#pragma pack` sets on its fields' alignment.
     pub packing: Option<u64>,
+    /// False if its copy constructor is deleted, in words or by C++'s rules.
+    pub is_copyable: bool,
     /// Only the program's own, not implicit or defaulted ones. Their bodies are always analysed.
     pub copy_constructor: Option<FunctionId>,
     pub destructor: Option<FunctionId>,
@@ -217,7 +221,14 @@ pub struct Alias {
 
 impl Local {
     pub fn new(name: impl Into<Name>, ty: Type, span: Span) -> Self {
-        Self { name: name.into(), ty, span, alignment: None, is_restrict: false }
+        Self {
+            name: name.into(),
+            ty,
+            span,
+            alignment: None,
+            is_restrict: false,
+            is_temporary: false,
+        }
     }
 }
 

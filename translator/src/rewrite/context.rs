@@ -49,7 +49,9 @@ impl<'a> Context<'a> {
     pub fn name_value(&mut self, name: &str, value: &mut Expr, before: &mut Vec<Stmt>) {
         self.keep_temporaries(value, before);
         let (ty, span) = (value.ty.clone(), value.span);
-        let local = self.function.add_local(Local::new(name, ty.clone(), span));
+        let local = self
+            .function
+            .add_local(Local { is_temporary: true, ..Local::new(name, ty.clone(), span) });
         before.push(Stmt::new(StmtKind::Let(local, value.take()), span));
         let place = Box::new(Expr::new(ExprKind::Local(local), ty.clone(), span));
         let is_plain = is_plain(self.program, &ty);
@@ -78,8 +80,8 @@ impl<'a> Context<'a> {
             if let ExprKind::Temporary(object) = &mut part.kind
                 && (object.ty.is_array() || owns_memory(self.program, &object.ty))
             {
-                let local =
-                    self.function.add_local(Local::new("temporary", object.ty.clone(), part.span));
+                let local = Local::new("temporary", object.ty.clone(), part.span);
+                let local = self.function.add_local(Local { is_temporary: true, ..local });
                 before.push(Stmt::new(StmtKind::Let(local, object.take()), part.span));
                 part.kind = ExprKind::Local(local);
             }

@@ -1,29 +1,61 @@
 //! Lifts blocks out of the expressions that hold them, so that `x = { i += 1; i }` is two statements.
 
 use super::assignments::evaluates_all_operands;
-use super::context::{Context, break_unless};
-use crate::analysis::ownership::is_plain;
+use super::context::{Context, break_unless, prepend};
+use crate::analysis::ownership::{has_destructor, is_plain};
 use crate::ir::*;
 
 pub fn hoist_blocks(context: &mut Context, body: &mut Block) {
     body.rewrite_scopes(&mut |scope| {
         for mut statement in std::mem::take(scope) {
-            let mut lifter = Lifter { context, before: Vec::new(), is_blocked: false };
+            let mut lifter =
+                Lifter { context, before: Vec::new(), is_blocked: false, takes_objects: false };
+            let mut objects = Vec::new();
             match &mut statement.kind {
+                // A reference may be bound to a temporary at the root.
+                StmtKind::Let(_, root) if root.ty.is_reference() => lifter.lift(root),
                 StmtKind::Let(_, root)
                 | StmtKind::Expr(root)
                 | StmtKind::Return(Some(root))
                 | StmtKind::If(root, ..)
-                | StmtKind::Match(root, _) => lifter.lift(root),
+                | StmtKind::Match(root, _) => objects = lifter.lift_all(root),
                 StmtKind::Loop(repeated) => lifter.lift_condition(repeated),
                 _ => {}
             }
             scope.extend(
                 lifter.before.into_iter().map(|lifted| Stmt { span: statement.span, ..lifted }),
             );
+            if !objects.is_empty() {
+                enclose(context, &mut statement, objects);
+            }
             scope.push(statement);
         }
     });
+}
+
+/// Puts `objects` in one scope with the statement's expression, whose own temporaries end first.
+fn enclose(context: &mut Context, statement: &mut Stmt, mut objects: Vec<Stmt>) {
+    let span = statement.span;
+    match &mut statement.kind {
+        StmtKind::Expr(root) => {
+            objects.push(Stmt::new(StmtKind::Expr(root.take()), span));
+            statement.kind = StmtKind::Block(Block::new(objects, span));
+        }
+        StmtKind::Let(_, root)
+        | StmtKind::Return(Some(root))
+        | StmtKind::If(root, ..)
+        | StmtKind::Match(root, _) => {
+            let ends = |part: &Expr| {
+                matches!(part.kind, ExprKind::Temporary(_))
+                    && has_destructor(context.program, &part.ty)
+            };
+            if root.any(&mut &ends) && !root.ty.is_void() {
+                context.name_value("value", root, &mut objects);
+            }
+            prepend(objects, root);
+        }
+        _ => {}
+    }
 }
 
 struct Lifter<'a> {
@@ -31,16 +63,34 @@ struct Lifter<'a> {
     before: Vec<Stmt>,
     /// Something with an effect stays in the statement, so nothing after it may move ahead of it.
     is_blocked: bool,
+    /// Temporaries that have a destructor are lifted too.
+    takes_objects: bool,
 }
 
 impl Lifter<'_> {
+    /// Lifts what can leave the statement. Gives what must stay in a scope with it, because the
+    /// temporaries of a part last as long as the whole.
+    fn lift_all(&mut self, root: &mut Expr) -> Vec<Stmt> {
+        self.lift(root);
+        if matches!(root.kind, ExprKind::Block(..)) {
+            return Vec::new();
+        }
+        let mut second =
+            Lifter { before: Vec::new(), is_blocked: false, takes_objects: true, ..*self };
+        second.lift(root);
+        second.before
+    }
+
     fn lift(&mut self, expr: &mut Expr) {
         if self.is_blocked {
             return;
         }
         let is_eager = evaluates_all_operands(expr);
-        let program = self.context.program;
-        let drops = |statement: &Stmt| matches!(&statement.kind, StmtKind::Let(_, value) if !is_plain(program, &value.ty));
+        let (context, takes_objects) = (self.context, self.takes_objects);
+        let drops = |statement: &Stmt| {
+            matches!(&statement.kind, StmtKind::Let(id, value)
+                if !is_plain(context.program, &value.ty) && !(takes_objects && context.function[*id].is_temporary))
+        };
         match &mut expr.kind {
             ExprKind::Block(block, Some(value)) if !block.statements.iter().any(drops) => {
                 self.before.append(&mut block.statements);

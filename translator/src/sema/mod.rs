@@ -107,6 +107,8 @@ struct Analyzer<'a> {
     /// The parameter that holds the further arguments of each function with `...`.
     variadic_lists: HashMap<FunctionId, LocalId>,
     dispatchers: Vec<Dispatcher>,
+    /// What a pointer to a method leads to, where its class is not the method's own.
+    method_callers: HashMap<(CallableId, Type), FunctionId>,
     external_uses: Vec<external::ExternalUse>,
     instantiations: u32,
     /// Counts the uses of template parameters, to tell whether an expression has any.
@@ -139,6 +141,7 @@ impl<'a> Analyzer<'a> {
             exceptions: Default::default(),
             variadic_lists: HashMap::new(),
             dispatchers: Vec::new(),
+            method_callers: HashMap::new(),
             external_uses: Vec::new(),
             instantiations: 0,
             template_parameter_uses: 0,

@@ -304,7 +304,7 @@ impl Analyzer<'_> {
     ) -> Result<Expr> {
         let callable = self.addressed_function(set, target)?;
         if self[callable].has_object {
-            return Err(super::error::unsupported(set.span, "a pointer to a member"));
+            return self.method_pointer(callable, None, set.span);
         }
         let id = self.use_function(callable, set.span)?;
         let prototype = self.prototype(callable)?;

@@ -88,9 +88,7 @@ impl<'a> Analyzer<'a> {
                 }
                 reference(&referent, matches!(ty.kind, Syntax::RvalueReference(_)))
             }
-            Syntax::MemberPointer { .. } => {
-                return Err(unsupported(ty.span, "a pointer to a member"));
-            }
+            Syntax::MemberPointer { class, pointee } => self.member_pointer_type(class, pointee)?,
             Syntax::Array { element, length } => {
                 let element = self.resolve_type(element)?;
                 if element.is_void() || element.is_reference() {

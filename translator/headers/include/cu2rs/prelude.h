@@ -26,6 +26,10 @@ template <class _T> __ANYWHERE void __construct_zeroed(_T *__first, size_t __cou
   for (size_t __i = 0; __i < __count; __i++) ::new (__first + __i) _T();
 }
 
+// Between an object and a base that is not at its start.
+__ANYWHERE inline char *__to_base(char *__object, size_t __offset) { return __object ? __object + __offset : nullptr; }
+__ANYWHERE inline char *__from_base(char *__base, size_t __offset) { return __base ? __base - __offset : nullptr; }
+
 // An exception that nothing catches, and a virtual call that finds no function.
 [[rust("terminate($0, $1)")]] [[noreturn]] void __terminate(const char *, const char *);
 [[rust("unreachable!(\"a pure virtual function is called\")")]] [[noreturn]] __ANYWHERE void __pure_virtual();
@@ -50,6 +54,8 @@ struct [[rust("libc::VaList")]] __va_list {
   [[rust("$self.next_integer()")]] unsigned long long __next_integer();
   [[rust("$self.next_double()")]] double __next_double();
 };
+
+#include <cu2rs/member_pointer.h>
 
 // Gives a `__managed__` variable its memory.
 template <class _T> [[rust("managed($symbol0, $1)")]] _T *__manage(_T *&, const typename __same<_T>::type &);

@@ -8,7 +8,8 @@ use std::collections::HashSet;
 const NOT_FUNCTIONS: [&str; 6] =
     ["alignas", "__align__", "__attribute__", "decltype", "noexcept", "static_assert"];
 /// The starts of the headers in which no name with two underscores is for programs.
-const HELPER_HEADERS: [&str; 9] = [
+const HELPER_HEADERS: [&str; 10] = [
+    "cu2rs/member_pointer.h",
     "cu2rs/prelude.h",
     "cu2rs/ptx.h",
     "cu2rs/external.h",

@@ -56,6 +56,13 @@ pub enum DeclarationKind {
     UsingNamespace(QualifiedName),
     /// `using a::b;`.
     Using(QualifiedName),
+    /// `using Bases::name...;`.
+    UsingEach(QualifiedName),
+    /// `Name(parameters) -> Name<arguments>;`.
+    DeductionGuide {
+        parameters: Vec<super::Parameter>,
+        result: Type,
+    },
     /// `extern "C" { ... }`, or `extern "C"` before one declaration. In the second form, a variable
     /// has [`Specifiers::is_extern`] set.
     Linkage {

@@ -169,6 +169,17 @@ impl Lowering<'_> {
         use BinaryOperator::*;
         let operator = self.binary_operator(node).ok_or_else(|| self.misread(node))?;
         let (own, tighter) = Precedence::of(operator);
+        if self.assigns_to_member(node) {
+            let (object, mut whole) =
+                (self.operand(left, own)?, self.operand(right, Precedence::Assignment)?);
+            let ExpressionKind::Assign { target, .. } = &mut whole.kind else {
+                return Err(self.misread(node));
+            };
+            let span = object.span.to(target.span);
+            **target =
+                Expression { kind: ExpressionKind::Binary(operator, object, target.clone()), span };
+            return Ok(whole.kind);
+        }
         let (mut left, right) = (self.operand(left, own)?, self.operand(right, tighter)?);
         if !matches!(operator, MemberPointer | ArrowMemberPointer) {
             return Ok(ExpressionKind::Binary(operator, left, right));

@@ -62,6 +62,13 @@ impl Lowering<'_> {
         }
     }
 
+    /// The grammar reads `a.*b = c` as `a * (b = c)`.
+    pub(super) fn assigns_to_member(&self, node: &Node) -> bool {
+        use BinaryOperator::{ArrowMemberPointer, MemberPointer};
+        matches!(self.binary_operator(node), Some(MemberPointer | ArrowMemberPointer))
+            && node.children.last().is_some_and(|right| right.kind == Kind::Assignment)
+    }
+
     pub(super) fn precedence(&self, node: &Node) -> Precedence {
         match node.kind {
             Kind::Comma => Precedence::Comma,
@@ -69,6 +76,7 @@ impl Lowering<'_> {
             Kind::Assignment | Kind::Conditional | Kind::BracedList | Kind::Block => {
                 Precedence::Assignment
             }
+            Kind::Binary if self.assigns_to_member(node) => Precedence::Assignment,
             Kind::Binary => self
                 .binary_operator(node)
                 .map_or(Precedence::Comma, |operator| Precedence::of(operator).0),

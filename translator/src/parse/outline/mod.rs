@@ -92,6 +92,9 @@ impl Parser<'_> {
                 Ok(DeclarationKind::Access(access))
             }
             ("asm", _) => Err(parser.unsupported("assembly outside a function")),
+            _ if place == Place::Namespace && parser.is_deduction_guide() => {
+                parser.deduction_guide()
+            }
             _ => parser.simple_declaration(place),
         })?;
         Ok(self.finish_declaration(kind, start))
@@ -179,7 +182,11 @@ impl Parser<'_> {
             let is_typename = self.eat("typename");
             let name = self.name(NameContext::Type)?;
             self.scopes.declare_using(&name, is_typename);
-            DeclarationKind::Using(name)
+            if self.eat("...") {
+                DeclarationKind::UsingEach(name)
+            } else {
+                DeclarationKind::Using(name)
+            }
         };
         self.expect(";")?;
         Ok(kind)

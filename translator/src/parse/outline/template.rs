@@ -30,6 +30,34 @@ impl Parser<'_> {
         })
     }
 
+    /// Only a guide has an arrow after its parameters, and no `auto` before its name.
+    pub(super) fn is_deduction_guide(&mut self) -> bool {
+        self.look_ahead(|parser| {
+            while ["explicit", "__host__", "__device__"].iter().any(|word| parser.eat(word)) {}
+            parser.eat_identifier().is_some()
+                && parser.at("(")
+                && parser.skip_brackets().is_ok()
+                && parser.at("->")
+        })
+    }
+
+    pub(super) fn deduction_guide(&mut self) -> Result<DeclarationKind> {
+        while !self.eat("(") {
+            self.position += 1;
+        }
+        let mut parameters = Vec::new();
+        while !self.eat(")") {
+            if !parameters.is_empty() {
+                self.expect(",")?;
+            }
+            parameters.push(self.lone_parameter()?);
+        }
+        self.expect("->")?;
+        let result = self.type_id_with(&mut Attributes::default())?;
+        self.expect(";")?;
+        Ok(DeclarationKind::DeductionGuide { parameters, result })
+    }
+
     /// Reads `<parameters>`, and stays in their scope.
     pub(in crate::parse) fn template_parameters(&mut self) -> Result<Vec<TemplateParameter>> {
         self.expect("<")?;

@@ -514,6 +514,10 @@ impl Show for Declaration {
             NamespaceAlias { name, target } => format!("namespace {name} = {}", target.show()),
             UsingNamespace(name) => format!("using namespace {}", name.show()),
             Using(name) => format!("using {}", name.show()),
+            UsingEach(name) => format!("using {}...", name.show()),
+            DeductionGuide { parameters, result } => {
+                format!("guide ({}) -> {}", parameters.show(), result.show())
+            }
             Linkage { declarations, .. } => format!("linkage {{{}}}", declarations.show()),
             StaticAssert { condition, .. } => format!("assert {}", condition.show()),
             Access(access) => format!("{access:?}"),

@@ -1,12 +1,14 @@
 //! Performs implicit conversions.
 
 use super::rank::binds_temporary;
-use crate::ir::{Expr, ExprKind, FloatKind, Type, TypeKind};
+use crate::ir::{Expr, ExprKind, FloatKind, IntKind, Type, TypeKind};
 use crate::sema::Analyzer;
 use crate::sema::declaration::CallableId;
-use crate::sema::error::{Fault, Result, mismatch, noted, unsupported};
+use crate::sema::error::{Fault, Result, mismatch, noted};
 use crate::sema::expression::{Category, Operand, category, materialize, value_of};
-use crate::sema::type_rules::{bare, has_qualifiers_of, qualifiers, reference, without_reference};
+use crate::sema::type_rules::{
+    bare, has_qualifiers_of, qualifiers, record_type, reference, without_reference,
+};
 
 impl Analyzer<'_> {
     /// Copy-initialises a `to`, as an argument, a result or `T x = from` does.
@@ -15,8 +17,7 @@ impl Analyzer<'_> {
             Operand::Expr(expr) => self.convert_expr(expr, to),
             Operand::List(list) => self.list_initialize(list, to, false),
             Operand::Overloads(set) => {
-                let pointer =
-                    self.function_address(&set, without_reference(to).pointee_signature())?;
+                let pointer = self.address_for(&set, without_reference(to))?;
                 self.convert_expr(pointer, to)
             }
         }
@@ -92,23 +93,26 @@ impl Analyzer<'_> {
         }
         let value = value_of(from);
         let pointed_record = |ty: &Type| ty.pointee()?.record();
-        if let (Some(source), Some(target)) = (pointed_record(&value.ty), pointed_record(to))
-            && let Some(offset) =
-                self.base_offset(source, target).or(self.base_offset(target, source))
-            && offset != 0
-        {
-            let is_upwards = self.base_path(source, target).is_some();
-            let (ExprKind::AddressOf(object), Some(base), true) =
-                (value.kind, to.pointee(), is_upwards)
-            else {
-                return Err(unsupported(
-                    span,
-                    "a pointer conversion between a class and its second base",
-                ));
-            };
-            return Ok(self.as_base(*object, base).address().convert(to));
+        if let (Some(source), Some(target)) = (pointed_record(&value.ty), pointed_record(to)) {
+            if let Some(offset) = self.base_offset(source, target, span) {
+                return Ok(match value.kind {
+                    ExprKind::AddressOf(object) => {
+                        self.as_base(*object, &record_type(target)).address()
+                    }
+                    _ => self.moved_address("__to_base", value, offset)?,
+                }
+                .convert(to));
+            }
+            if let Some(offset) = self.base_offset(target, source, span) {
+                return Ok(self.moved_address("__from_base", value, offset)?.convert(to));
+            }
         }
         Ok(value.convert(to))
+    }
+
+    fn moved_address(&mut self, function: &str, pointer: Expr, offset: Expr) -> Result<Expr> {
+        let (span, bytes) = (pointer.span, Type::int(IntKind::Char).pointer_to());
+        self.call_library(function, vec![pointer.convert(&bytes), offset], span)
     }
 
     fn bind_reference(&mut self, from: Expr, to: &Type) -> Result<Expr> {

@@ -4,9 +4,9 @@ use super::apply::bind_temporary;
 use crate::ir::{Expr, ExprKind, IntKind, Notation, RecordId, Type, TypeKind};
 use crate::parse::ast;
 use crate::sema::Analyzer;
-use crate::sema::declaration::CallableId;
+use crate::sema::declaration::{CallableId, Transfer};
 use crate::sema::error::{Result, invalid, mismatch};
-use crate::sema::expression::{Category, List, Operand, category, moved, value_of};
+use crate::sema::expression::{Category, List, Operand, category, value_of};
 use crate::sema::overload::{CallForm, Choice, Overloads};
 use crate::sema::template::TemplateValue;
 use crate::sema::type_rules::{bare, record_type, reference, without_reference};
@@ -145,20 +145,36 @@ impl<'a> Analyzer<'a> {
         let span = source.span;
         self.require_complete(&source.ty, span)?;
         let Some(record) = source.ty.record() else { return Ok(source.load()) };
-        if self.program[record].copy_constructor.is_none() && self.may_be_derived(&source) {
+        let is_given_up = category(&source) == Category::Xvalue && !source.ty.is_const;
+        if self.program[record].copy_constructor.is_none()
+            && self.may_be_derived(&source)
+            && !(is_given_up && self.has_move_constructor(record))
+        {
             return self.sliced_copy(record, source);
         }
-        if category(&source) != Category::Xvalue || source.ty.is_const {
-            return Ok(value_of(source));
-        }
+        if is_given_up { self.move_object(source) } else { Ok(value_of(source)) }
+    }
+
+    fn has_move_constructor(&mut self, record: RecordId) -> bool {
+        self[record].move_constructor.is_some()
+            || self[record].unwritten.constructors.contains(&Transfer::Move)
+            || self.has_implicit_moves(record)
+    }
+
+    /// A new object from one that may be left empty.
+    pub(in crate::sema) fn move_object(&mut self, source: Expr) -> Result<Expr> {
+        let (span, Some(record)) = (source.span, source.ty.record()) else {
+            return Ok(source.load());
+        };
         if let Some(constructor) = self[record].move_constructor {
             return self.call(constructor, None, vec![Operand::Expr(source)], span);
         }
-        // A class that declares a copy constructor or a destructor has no implicit move.
-        let declared = &self.program[record];
-        let only_copies = declared.copy_constructor.is_some() || declared.destructor.is_some();
-        let is_moved = !only_copies && !self.is_trivially_copyable(&source.ty);
-        Ok(if is_moved { moved(source) } else { value_of(source) })
+        if !self.has_move_constructor(record)
+            || self.is_trivially_copyable(&source.ty) && !self.may_be_derived(&source)
+        {
+            return Ok(value_of(source));
+        }
+        self.memberwise_move(record, source)
     }
 
     /// The `T` of `std::initializer_list<T>`.

@@ -111,7 +111,8 @@ impl Analyzer<'_> {
                     Conversion::of(Rank::Exact)
                 }
                 None => {
-                    let pointer = self.unevaluated(|this| this.function_address(set, None)).ok()?;
+                    let pointer =
+                        self.unevaluated(|this| this.address_for(set, value_type)).ok()?;
                     self.rank_expr(&pointer, value_type, allows_user)?
                 }
             },

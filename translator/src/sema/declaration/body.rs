@@ -147,12 +147,7 @@ impl<'a> Analyzer<'a> {
                     }
                     FunctionBody::Error(fault) => return Err(fault.clone()),
                     FunctionBody::Defaulted if signature.parameters.is_empty() => (&[][..], None),
-                    _ => {
-                        return Err(unsupported(
-                            function.span,
-                            "a copy that is defaulted outside its class",
-                        ));
-                    }
+                    _ => return self.defaulted_body(self[callable].record, id, function.span),
                 }
             }
         };

@@ -1,7 +1,8 @@
 //! Classes: their identity, in this unit and across units, and when they become complete.
 
 use super::CallableId;
-use crate::ir::{self, FunctionId, RecordId, Type};
+use crate::analysis::ownership::has_reversed_fields;
+use crate::ir::{self, BinaryOp, Expr, ExprKind, FunctionId, RecordId, Type};
 use crate::parse::ast;
 use crate::sema::Analyzer;
 use crate::sema::error::{Fault, Result, invalid};
@@ -9,7 +10,7 @@ use crate::sema::link::is_same_syntax;
 use crate::sema::lookup::{Wanted, segment_name};
 use crate::sema::scope::{Entity, ScopeId, ScopeKind};
 use crate::sema::template::{TemplateId, TemplateValue};
-use crate::sema::type_rules::record_type;
+use crate::sema::type_rules::{record_type, size_type};
 use crate::source::{Name, Span};
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
@@ -36,7 +37,10 @@ pub struct Class<'a> {
     pub has_defaulted_constructor: bool,
     pub has_hidden_fields: bool,
     pub implicit_constructor: Option<FunctionId>,
-    pub implicit_assignment: Option<FunctionId>,
+    pub unwritten: super::memberwise::Unwritten,
+    pub implicit_move: Option<FunctionId>,
+    /// Its `operator=` that copies, and the one that moves.
+    pub implicit_assignments: [Option<FunctionId>; 2],
     pub slicing_constructor: Option<FunctionId>,
 }
 
@@ -99,6 +103,7 @@ impl<'a> Analyzer<'a> {
             fields: Vec::new(),
             layout: None,
             packing: None,
+            is_copyable: true,
             copy_constructor: None,
             destructor: None,
         });
@@ -282,17 +287,30 @@ impl<'a> Analyzer<'a> {
         })
     }
 
+    /// How far into an object its base lies, unless that is sure to be at its start.
     pub(in crate::sema) fn base_offset(
         &mut self,
         derived: RecordId,
         base: RecordId,
-    ) -> Option<u64> {
-        let (mut record, mut offset) = (derived, 0);
+        span: Span,
+    ) -> Option<Expr> {
+        let (mut record, mut terms) = (derived, Vec::new());
         for index in self.base_path(derived, base)? {
             let field = &self.program[record].fields[index];
-            (record, offset) = (field.ty.record()?, offset + field.offset_in_bits / 8);
+            if field.offset_in_bits != 0
+                || has_reversed_fields(&self.program, &self.program[record])
+            {
+                terms.push(Expr::new(ExprKind::OffsetOf(record, index), size_type(), span));
+            }
+            record = field.ty.record()?;
         }
-        Some(offset)
+        terms.into_iter().reduce(|sum, term| {
+            Expr::new(
+                ExprKind::Binary(BinaryOp::Add, Box::new(sum), Box::new(term)),
+                size_type(),
+                span,
+            )
+        })
     }
 
     /// The class's own functions of every kind.

@@ -3,8 +3,8 @@
 
 use super::{CallableId, FieldSyntax, State};
 use crate::ir::{
-    Block, Body, CaseValue, Expr, ExprKind, FunctionId, FunctionKind, IntKind, Label, Local,
-    RecordId, Stmt, StmtKind, Type,
+    Block, Body, Callee, CaseValue, Expr, ExprKind, FunctionId, FunctionKind, IntKind, Label,
+    Local, RecordId, Stmt, StmtKind, Type,
 };
 use crate::parse::ast;
 use crate::sema::Analyzer;
@@ -23,6 +23,10 @@ pub enum Question {
     Delete,
     /// Whether it is this class, or derives from it.
     Is(RecordId),
+    /// Its part of this class, or null.
+    Part(RecordId),
+    /// Its `type_info`.
+    Type,
 }
 
 /// A function that answers a question for each class that derives from `record`.
@@ -46,10 +50,13 @@ impl<'a> Analyzer<'a> {
             .into_iter()
             .filter_map(|(index, base)| Some((index, self[base].class_number.clone()?)));
         self[id].class_number = match (inherited.next(), inherited.next()) {
-            (Some(_), Some(_)) => {
-                return Err(unsupported(syntax.span, "a class with several polymorphic bases"));
+            (Some(_), Some(_)) if self.repeats_polymorphic_base(id) => {
+                return Err(unsupported(
+                    syntax.span,
+                    "a class that has one polymorphic base twice",
+                ));
             }
-            (Some((index, path)), None) => Some([vec![index], path].concat()),
+            (Some((index, path)), _) => Some([vec![index], path].concat()),
             (None, _) if declares_virtual(syntax) => {
                 let span = Span { end: syntax.span.start, ..syntax.span };
                 Some(vec![self.add_field(
@@ -65,16 +72,38 @@ impl<'a> Analyzer<'a> {
         Ok(())
     }
 
+    /// Each base that holds a class number, or the class itself if it does, with the path to that number.
+    fn class_numbers(&self, id: RecordId) -> Vec<(RecordId, Vec<usize>)> {
+        if let Some(own @ [_]) = self[id].class_number.as_deref() {
+            return vec![(id, own.to_vec())];
+        }
+        let of_base = |(index, base)| {
+            let numbers = self.class_numbers(base).into_iter();
+            numbers.map(move |(holder, path)| (holder, [vec![index], path].concat()))
+        };
+        self.bases(id).into_iter().flat_map(of_base).collect()
+    }
+
+    fn repeats_polymorphic_base(&self, id: RecordId) -> bool {
+        let mut holders = std::collections::HashSet::new();
+        !self.class_numbers(id).into_iter().all(|(holder, _)| holders.insert(holder))
+    }
+
     fn class_number_of(&self, object: Expr) -> Option<Expr> {
         let path = self[object.ty.record()?].class_number.as_ref()?;
         Some(path.iter().fold(object, |object, &index| self.field(object, index)))
     }
 
-    /// The statement with which a constructor or a destructor makes the object one of its own class.
-    pub(super) fn claim_object(&mut self, record: RecordId, span: Span) -> Result<Option<Stmt>> {
+    /// The statements with which a constructor or a destructor makes the object one of its own class.
+    pub(super) fn claim_object(&mut self, record: RecordId, span: Span) -> Result<Vec<Stmt>> {
         let object = self.this_object(span)?;
         let number = Expr::integer(record.0.into(), IntKind::UnsignedLong, span);
-        Ok(self.class_number_of(object).map(|field| Stmt::expression(field.assign(number))))
+        let claim = |(_, path): (RecordId, Vec<usize>)| {
+            let field =
+                path.iter().fold(object.clone(), |object, &index| self.field(object, index));
+            Stmt::expression(field.assign(number.clone()))
+        };
+        Ok(self.class_numbers(record).into_iter().map(claim).collect())
     }
 
     /// Whether the object may be of a class that derives from its type.
@@ -104,7 +133,13 @@ impl<'a> Analyzer<'a> {
                 }
             }
         }
-        self.bases(record).into_iter().find_map(|(_, base)| self.counterpart(base, method))
+        // Where the method's own class is among the bases, no other base overrides it.
+        let (leading, others): (Vec<_>, _) =
+            self.bases(record).into_iter().partition(|&(_, base)| {
+                self[method].record.is_some_and(|own| self.base_path(base, own).is_some())
+            });
+        let bases = if leading.is_empty() { others } else { leading };
+        bases.into_iter().find_map(|(_, base)| self.counterpart(base, method))
     }
 
     pub(in crate::sema) fn is_virtual(&mut self, method: CallableId) -> bool {
@@ -130,6 +165,14 @@ impl<'a> Analyzer<'a> {
             return Ok(known.function);
         }
         let (name, result, model) = match question {
+            Question::Part(class) => {
+                let name = format!("as {}", self.program[class].declaration.name);
+                (name, record_type(class).qualified(true, false).pointer_to(), None)
+            }
+            Question::Type => {
+                let info = self.type_info_type(self.program[record].declaration.span)?;
+                ("type id".into(), info.qualified(true, false).reference_to(), None)
+            }
             Question::Call(method) => {
                 let id = self.function_id(method)?;
                 let model = self.program[id].clone();
@@ -152,12 +195,29 @@ impl<'a> Analyzer<'a> {
                 .collect();
             (own.parameters, own.space) = (own.local_ids().collect(), model.space);
         }
-        if let Question::Is(_) = question {
+        if matches!(question, Question::Is(_) | Question::Part(_) | Question::Type) {
             self.program[function].locals[0].ty =
                 record_type(record).qualified(true, false).reference_to();
         }
         self.dispatchers.push(Dispatcher { record, question, function });
         Ok(function)
+    }
+
+    /// The answer to a question that takes nothing but the object, which is a `record`.
+    pub(in crate::sema) fn ask(
+        &mut self,
+        record: RecordId,
+        question: Question,
+        object: Expr,
+    ) -> Result<Expr> {
+        let (id, span) = (self.dispatcher(record, question)?, object.span);
+        let object =
+            self.convert_expr(object, &record_type(record).qualified(true, false).reference_to())?;
+        Ok(Expr::new(
+            ExprKind::Call(Callee::Direct(id), vec![object]),
+            self.program[id].result.clone(),
+            span,
+        ))
     }
 
     /// Writes each dispatcher for the classes that are known now, which asks for their overrides.
@@ -194,6 +254,11 @@ impl<'a> Analyzer<'a> {
                 _ if let Question::Is(class) = question => {
                     Expr::boolean(self.base_path(derived, class).is_some(), span)
                 }
+                _ if let Question::Part(class) = question => match self.base_path(derived, class) {
+                    Some(_) => pointer,
+                    None => Expr::new(ExprKind::Null, self.program[function].result.clone(), span),
+                },
+                _ if question == Question::Type => self.type_info(&record_type(derived), span)?,
                 Some(target) if self[target].is_pure => continue,
                 Some(target) => {
                     let parameters = self.program[function].parameters.iter().skip(1);

@@ -1,13 +1,14 @@
 //! The members that C++ writes for a class, where they do more than a Rust struct does by itself.
 
+use super::Transfer;
 use crate::ir::{
     self, Block, Body, Callee, ExecutionSpace, Expr, ExprKind, FunctionId, FunctionKind, Local,
-    RecordId, Stmt, StmtKind, Type,
+    RecordId, Stmt, Type,
 };
 use crate::sema::Analyzer;
 use crate::sema::context::Frame;
-use crate::sema::error::{Result, unsupported};
-use crate::sema::expression::{Operand, moved, referent};
+use crate::sema::error::Result;
+use crate::sema::expression::{moved, referent};
 use crate::sema::type_rules::record_type;
 use crate::source::{Name, Span};
 
@@ -63,9 +64,7 @@ impl Analyzer<'_> {
                 self.synthesize(record, name, FunctionKind::Constructor, ty.clone(), |this, id| {
                     this.program[id].member_initializers =
                         this.field_defaults(record, true, span)?;
-                    Ok(Vec::from_iter(
-                        this.claim_object(record, this.program[id].declaration.span)?,
-                    ))
+                    this.claim_object(record, this.program[id].declaration.span)
                 })?
             }
         };
@@ -93,7 +92,7 @@ impl Analyzer<'_> {
                 .map(|index| this.field_default(record, index, false, end));
             this.program[id].member_initializers =
                 [Ok(moved(base))].into_iter().chain(rest).collect::<Result<_>>()?;
-            Ok(Vec::from_iter(this.claim_object(record, end)?))
+            this.claim_object(record, end)
         };
         let id = match known {
             Some(id) => id,
@@ -121,7 +120,7 @@ impl Analyzer<'_> {
             this.program[id].member_initializers = (0..this[record].fields.len())
                 .map(|index| this.field(referent(other.clone()), index).load())
                 .collect();
-            Ok(Vec::from_iter(this.claim_object(record, end)?))
+            this.claim_object(record, end)
         };
         let id = match self[record].slicing_constructor {
             Some(id) => id,
@@ -142,13 +141,15 @@ impl Analyzer<'_> {
     pub(in crate::sema) fn is_assigned_whole(&mut self, ty: &Type) -> bool {
         let Some(id) = ty.innermost().record() else { return true };
         let record = &self.program[id];
-        if record.declaration.mapping.is_some() {
-            return true;
-        }
         let fields: Vec<_> = record.fields.iter().map(|field| field.ty.clone()).collect();
+        if let Some(mapping) = &record.declaration.mapping {
+            return mapping.has("rust_owning")
+                || fields.iter().all(|field| self.is_assigned_whole(field));
+        }
         record.copy_constructor.is_none()
             && record.destructor.is_none()
             && self[id].class_number.is_none()
+            && self[id].move_constructor.is_none()
             && !self.declares_assignment(id)
             && fields.iter().all(|field| self.is_assigned_whole(field))
     }
@@ -157,52 +158,26 @@ impl Analyzer<'_> {
     pub(in crate::sema) fn implicit_assignment(
         &mut self,
         record: RecordId,
-        span: Span,
+        transfer: Transfer,
     ) -> Result<FunctionId> {
-        if let Some(id) = self[record].implicit_assignment {
+        if let Some(id) = self[record].implicit_assignments[transfer as usize] {
             return Ok(id);
         }
         let ty = record_type(record);
+        let write = |this: &mut Self, id: FunctionId| {
+            let end = this.program[id].declaration.span;
+            let (local, _) = this.add_local(Local::new("other", transfer.parameter(&ty), end))?;
+            this.program[id].parameters.push(local);
+            this.memberwise_assignments(record, id)
+        };
         let id = self.synthesize(
             record,
             "operator=".into(),
             FunctionKind::Method,
             ty.reference_to(),
-            |this, id| {
-                let end = this.program[id].declaration.span;
-                let (local, other) = this.add_local(Local::new(
-                    "other",
-                    ty.qualified(true, false).reference_to(),
-                    end,
-                ))?;
-                this.program[id].parameters.push(local);
-                let (object, other) = (this.this_object(end)?, referent(other));
-                let mut statements = Vec::new();
-                for index in 0..this[record].fields.len() {
-                    if this[record].class_number.as_deref() == Some(&[index]) {
-                        continue;
-                    }
-                    let (target, source) =
-                        (this.field(object.clone(), index), this.field(other.clone(), index));
-                    let assignment = match target.ty.is_array() {
-                        true if this.is_assigned_whole(&target.ty) => target.assign(source.load()),
-                        true => {
-                            return Err(unsupported(
-                                span,
-                                "implicit assignment of an array of such objects",
-                            ));
-                        }
-                        false => this.assign(target, Operand::Expr(source), end)?,
-                    };
-                    statements.push(Stmt::new(StmtKind::Expr(assignment), end));
-                }
-                let result =
-                    Expr::new(ExprKind::AddressOf(Box::new(object)), ty.reference_to(), end);
-                statements.push(Stmt::new(StmtKind::Return(Some(result)), end));
-                Ok(statements)
-            },
+            write,
         )?;
-        self[record].implicit_assignment = Some(id);
+        self[record].implicit_assignments[transfer as usize] = Some(id);
         Ok(id)
     }
 

@@ -8,9 +8,11 @@ use crate::parse::ast::{self, DeclarationKind};
 use crate::sema::Analyzer;
 use crate::sema::conversion::Initialization;
 use crate::sema::error::{Result, invalid, mismatch, unsupported};
+use crate::sema::expression::Operand;
 use crate::sema::expression::referent;
 use crate::sema::lookup::segment_name;
 use crate::sema::scope::Entity;
+use crate::sema::type_rules::bare;
 use crate::sema::type_rules::{qualifiers, record_type, size_type, without_reference};
 use crate::source::{Name, Span};
 use std::rc::Rc;
@@ -133,15 +135,24 @@ impl<'a> Analyzer<'a> {
         }
         if value.any(&mut |part| matches!(part.kind, ExprKind::Local(named) if named == id)) {
             // As in `Node head = {&head};`. Rust's variable exists only after its initialiser.
-            if ty.is_reference() || !self.is_trivially_copyable(&ty) {
-                return Err(unsupported(span, "an object or reference whose initialiser names it"));
-            }
             let ty = ty.unqualified();
+            let blank = match ty.record() {
+                _ if !ty.is_reference() && self.is_trivially_copyable(&ty) => {
+                    Expr::new(ExprKind::Zero, ty.clone(), span)
+                }
+                // A recursive lambda names the `std::function` that holds it, which can start empty.
+                Some(record) if self.program[record].declaration.mapping.is_some() => {
+                    self.default_value(&ty, true, span)?
+                }
+                _ => {
+                    return Err(unsupported(
+                        span,
+                        "an object or reference whose initialiser names it",
+                    ));
+                }
+            };
             self.program[function][id].ty = ty.clone();
-            out.push(Stmt::new(
-                StmtKind::Let(id, Expr::new(ExprKind::Zero, ty.clone(), span)),
-                span,
-            ));
+            out.push(Stmt::new(StmtKind::Let(id, blank), span));
             out.push(Stmt::expression(Expr::new(ExprKind::Local(id), ty, span).assign(value)));
             return Ok(());
         }
@@ -250,8 +261,20 @@ impl<'a> Analyzer<'a> {
         out: &mut Vec<Stmt>,
     ) -> Result<()> {
         let span = binding.span;
-        let (ty, how) = self.deduce_variable(&binding.ty, how)?;
-        let value = self.initialize(&ty, how, span)?;
+        let (ty, value) = match how {
+            // Only here does `auto` copy an array.
+            Initialization::Copy(Operand::Expr(array))
+                if array.ty.is_array() && matches!(binding.ty.kind, ast::TypeKind::Auto) =>
+            {
+                let ty = bare(&array.ty);
+                (ty.clone(), Expr { ty, ..array.load() })
+            }
+            how => {
+                let (ty, how) = self.deduce_variable(&binding.ty, how)?;
+                let value = self.initialize(&ty, how, span)?;
+                (ty, value)
+            }
+        };
         let names: Vec<_> = binding.names.iter().map(|(name, _)| &**name).collect();
         let (id, _) = self.add_local(Local::new(names.join("_"), ty.clone(), span))?;
         let whole = Rc::new(Entity::Local(self.frame(span)?.function, id));

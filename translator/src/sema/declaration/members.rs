@@ -129,11 +129,17 @@ impl<'a> Analyzer<'a> {
             DeclarationKind::Function(function) if function.body == FunctionBody::Defaulted => {
                 self[id].has_defaulted_constructor |= function.kind == FunctionKind::Constructor
                     && function.signature.parameters.is_empty();
+                self.note_unwritten(id, function);
+                return Ok(());
+            }
+            DeclarationKind::Function(function) if function.body == FunctionBody::Deleted => {
+                self.note_unwritten(id, function);
                 return Ok(());
             }
             DeclarationKind::Function(function)
                 if function.kind == FunctionKind::Destructor && has_empty_body(function) =>
             {
+                self.note_unwritten(id, function);
                 return Ok(());
             }
             DeclarationKind::Using(name)
@@ -243,6 +249,7 @@ impl<'a> Analyzer<'a> {
         if let Some(destructor) = self[id].destructor {
             self.program[id].destructor = Some(self.always_use(destructor, span)?);
         }
+        self.program[id].is_copyable = !self.lacks_copy(id);
         Ok(())
     }
 

@@ -11,11 +11,13 @@ mod implicit;
 mod layout;
 mod local;
 mod members;
+mod memberwise;
 
 pub use callable::{Callable, CallableId, Definition, Source};
 pub use class::{Class, FieldSyntax, State};
 pub use dispatch::{Dispatcher, Question};
 pub use enumeration::EnumInfo;
+pub use memberwise::Transfer;
 
 use super::Analyzer;
 use super::error::{Fault, Result, invalid, noted, unsupported};
@@ -195,6 +197,16 @@ impl<'a> Analyzer<'a> {
             DeclarationKind::Using(name) => {
                 let entity = self.lookup(name, Wanted::Anything)?;
                 self.bind(&segment_name(&name.last), span, entity);
+            }
+            DeclarationKind::UsingEach(name) => {
+                for entity in
+                    self.expand_if(true, span, |this| this.lookup(name, Wanted::Anything))?
+                {
+                    self.bind(&segment_name(&name.last), span, entity);
+                }
+            }
+            DeclarationKind::DeductionGuide { parameters, result } => {
+                self.declare_guide(Rc::from([]), parameters, result)?;
             }
             DeclarationKind::Linkage { is_c, declarations } => {
                 let outer = std::mem::replace(&mut self.linker.is_extern_c, *is_c);

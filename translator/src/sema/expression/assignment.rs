@@ -1,10 +1,11 @@
 //! Assignment, plain and compound.
 
 use super::operator::binary_op;
-use super::{Operand, materialize, referent};
+use super::{Category, Operand, category, materialize, referent};
 use crate::ir::{BinaryOp, Callee, Expr, ExprKind, RecordId};
 use crate::parse::ast::{BinaryOperator, OperatorName};
 use crate::sema::Analyzer;
+use crate::sema::declaration::Transfer;
 use crate::sema::error::{Result, mismatch};
 use crate::sema::overload::{CallForm, Choice, Object, Overloads};
 use crate::sema::type_rules::record_type;
@@ -41,9 +42,19 @@ impl Analyzer<'_> {
     ) -> Result<Expr> {
         let ty = record_type(record);
         self.require_complete(&ty, span)?;
+        let (is_of_class, given) = match &value {
+            Operand::Expr(source) if self.relation(&source.ty, &ty).is_some() => {
+                let is_kept = category(source) == Category::Lvalue || source.ty.is_const;
+                (true, if is_kept { Transfer::Copy } else { Transfer::Move })
+            }
+            _ => (false, Transfer::Move),
+        };
+        let is_defaulted = self[record].unwritten.assignments.contains(&given);
+        let transfer =
+            if is_defaulted || self.has_implicit_moves(record) { given } else { Transfer::Copy };
         let mut operands = vec![Operand::Expr(target), value];
         let set = Overloads::new("operator=".into(), self.assignment_operators(record), span);
-        if !set.candidates.is_empty() {
+        if !(set.candidates.is_empty() || is_defaulted && is_of_class) {
             let implicit = vec![ty.reference_to(), ty.qualified(true, false).reference_to()];
             let built_in = (!self.declares_assignment(record)).then_some(implicit);
             let form = CallForm { object: Object::FirstArgument, built_in, ..Default::default() };
@@ -60,9 +71,12 @@ impl Analyzer<'_> {
             let value = self.convert(value, &ty)?;
             return Ok(Expr { span, ..target.assign(value) });
         }
-        let function = self.implicit_assignment(record, span)?;
+        if self.is_optional(record) {
+            return self.call_method(target, "__assign", vec![value], span);
+        }
+        let function = self.implicit_assignment(record, transfer)?;
         let object = self.convert_expr(target, &ty.reference_to())?;
-        let source = self.convert(value, &ty.qualified(true, false).reference_to())?;
+        let source = self.convert(value, &transfer.parameter(&ty))?;
         Ok(referent(Expr::new(
             ExprKind::Call(Callee::Direct(function), vec![object, source]),
             ty.reference_to(),

@@ -4,6 +4,7 @@ use super::{Operand, comma, has_effects, materialize, referent, value_of};
 use crate::ir::{
     Callee, ExecutionSpace, Expr, ExprKind, FunctionId, Launch, Signature, TemplateArgument, Type,
 };
+use crate::parse::ast::BinaryOperator::{ArrowMemberPointer, MemberPointer};
 use crate::parse::ast::{self, ExpressionKind as Syntax};
 use crate::sema::Analyzer;
 use crate::sema::conversion::Initialization;
@@ -59,6 +60,9 @@ impl<'a> Analyzer<'a> {
                     }
                     entity => (self.member_operand(object, entity, member)?, None),
                 }
+            }
+            Syntax::Binary(operator @ (MemberPointer | ArrowMemberPointer), object, pointer) => {
+                return self.call_selected(*operator, [object, pointer], arguments, span);
             }
             _ => (self.operand(callee)?, None),
         };
@@ -182,13 +186,19 @@ impl<'a> Analyzer<'a> {
     }
 
     /// Calls an object or a pointer.
-    fn call_value(&mut self, callee: Expr, arguments: Vec<Operand>, span: Span) -> Result<Expr> {
+    pub(super) fn call_value(
+        &mut self,
+        callee: Expr,
+        arguments: Vec<Operand>,
+        span: Span,
+    ) -> Result<Expr> {
         if callee.ty.record().is_some() {
             return self.call_method(callee, "operator()", arguments, span);
         }
         let (target, signature) = self.pointer_target(value_of(callee))?;
         if let Callee::Direct(id) = target
             && let Some(&callable) = self.callable_of.get(&id)
+            && !self[callable].has_object
         {
             return self.call(callable, None, arguments, span);
         }

@@ -1,15 +1,13 @@
 //! Explicit conversions.
 
 use super::{Operand, materialize, referent, value_of};
-use crate::ir::{BinaryOp, Block, Callee, Expr, ExprKind, Type};
+use crate::ir::{BinaryOp, Block, Expr, ExprKind, Type};
 use crate::parse::ast::CastKind;
 use crate::sema::Analyzer;
 use crate::sema::conversion::Initialization;
 use crate::sema::declaration::Question;
 use crate::sema::error::{Result, unsupported};
-use crate::sema::type_rules::{
-    bare, is_rvalue_reference, qualifiers, record_type, without_reference,
-};
+use crate::sema::type_rules::{bare, is_rvalue_reference, qualifiers, without_reference};
 use crate::source::Span;
 
 impl Analyzer<'_> {
@@ -37,6 +35,9 @@ impl Analyzer<'_> {
         }
         let from = match operand {
             Operand::Expr(from) if to.record().is_none() => from,
+            Operand::Overloads(set) if self.pointed_member(to).is_some() => {
+                return self.address_for(&set, to);
+            }
             Operand::Overloads(set) if to.record().is_none() => {
                 let exact = self.function_address(&set, to.pointee_signature());
                 exact.or_else(|_| self.function_address(&set, None))?
@@ -85,30 +86,38 @@ impl Analyzer<'_> {
         if self.rank_expr(&from, to, false).is_some() {
             return self.convert_expr(from, to).map(referent);
         }
+        if let Some(class) = to.pointee().filter(|_| to.is_reference()) {
+            let pointer =
+                self.dynamic_cast(materialize(from).address(), &class.pointer_to(), span)?;
+            return self.call_library("__cast_or_throw", vec![pointer], span);
+        }
         let pointer = value_of(from);
         let class = |ty: &Type| ty.pointee().filter(|_| ty.is_pointer())?.record();
         let classes = class(&pointer.ty).zip(class(to));
-        let Some((base, derived)) =
-            classes.filter(|&(base, derived)| self.base_path(derived, base).is_some())
+        let Some((base, derived)) = classes.filter(|&(base, _)| self[base].class_number.is_some())
         else {
             return Err(unsupported(
                 span,
-                "a `dynamic_cast` that is not from a base's pointer to a derived class's",
+                "a `dynamic_cast` that is not from a polymorphic class to a class",
             ));
         };
         let mut statements = Vec::new();
         let pointer =
             self.hidden_local("object", pointer.ty.clone(), pointer, &mut statements)?.load();
-        let object = self.convert_expr(
-            pointer.clone().dereference(),
-            &record_type(base).qualified(true, false).reference_to(),
-        )?;
-        let test = ExprKind::Call(
-            Callee::Direct(self.dispatcher(base, Question::Is(derived))?),
-            vec![object],
-        );
-        let (exists, fits) =
-            (pointer.clone().convert(&Type::bool()), Expr::new(test, Type::bool(), span));
+        let (exists, object) =
+            (pointer.clone().convert(&Type::bool()), pointer.clone().dereference());
+        if self.base_path(derived, base).is_none() {
+            let part = self.ask(base, Question::Part(derived), object)?.convert(to);
+            let null = Expr::new(ExprKind::Null, to.unqualified(), span);
+            let choice = ExprKind::Conditional(Box::new(exists), Box::new(part), Box::new(null));
+            let value = Box::new(Expr::new(choice, to.unqualified(), span));
+            return Ok(Expr::new(
+                ExprKind::Block(Block::new(statements, span), Some(value)),
+                to.unqualified(),
+                span,
+            ));
+        }
+        let fits = self.ask(base, Question::Is(derived), object)?;
         let both = Expr::new(
             ExprKind::Binary(BinaryOp::And, Box::new(exists), Box::new(fits)),
             Type::bool(),

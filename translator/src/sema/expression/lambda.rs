@@ -203,9 +203,21 @@ impl<'a> Analyzer<'a> {
         let is_parameter = |name: &Name| {
             syntax.signature.parameters.iter().any(|each| each.name.as_ref() == Some(name))
         };
-        for name in ast::names_in(&syntax.body).into_iter().filter(|name| !is_parameter(name)) {
-            let what = match self.find_unqualified(&name, Wanted::Anything) {
+        let names = ast::names_in(&syntax.body).into_iter().filter(|name| !is_parameter(name));
+        let mut pending: Vec<_> =
+            names.map(|name| (self.find_unqualified(&name, Wanted::Anything), name)).collect();
+        pending.reverse();
+        while let Some((entity, name)) = pending.pop() {
+            let what = match entity {
                 Some(Entity::Local(function, local)) => Captured::Local(function, local),
+                Some(Entity::Pack(all)) => {
+                    pending.extend(all.iter().rev().map(|each| (Some(each.clone()), name.clone())));
+                    continue;
+                }
+                Some(Entity::Part(whole, _)) => {
+                    pending.push((Some((*whole).clone()), name));
+                    continue;
+                }
                 Some(Entity::Field(..)) => Captured::This,
                 Some(Entity::Functions(all)) if all.iter().any(|&each| self[each].has_object) => {
                     Captured::This

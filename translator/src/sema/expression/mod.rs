@@ -10,6 +10,7 @@ mod lambda;
 mod launch_call;
 mod literal;
 mod member;
+mod member_pointer;
 mod memory;
 mod name;
 mod operator;
@@ -185,10 +186,9 @@ impl<'a> Analyzer<'a> {
             }
             Syntax::Lambda(lambda) => self.lambda(lambda)?,
             Syntax::Statements(block) => self.statement_expression(block),
-            Syntax::Fold { operator, is_assignment: false, left, right } => {
-                self.fold(*operator, left.as_deref(), right.as_deref(), span)?
+            Syntax::Fold { operator, is_assignment, left, right } => {
+                self.fold((*operator, *is_assignment), left.as_deref(), right.as_deref(), span)?
             }
-            Syntax::Fold { .. } => return Err(unsupported(span, "a fold over an assignment")),
             Syntax::PackExpansion(_) => return Err(invalid(span, "a misplaced `...`")),
             Syntax::VaArg { list, ty } => self.next_argument(list, ty, span)?,
             Syntax::TypeIdOfType(_) | Syntax::TypeIdOfExpression(_) => self.type_id(syntax)?,
@@ -218,7 +218,7 @@ impl<'a> Analyzer<'a> {
 
     fn fold(
         &mut self,
-        operator: ast::BinaryOperator,
+        (operator, is_assignment): (ast::BinaryOperator, bool),
         left: Option<&'a ast::Expression>,
         right: Option<&'a ast::Expression>,
         span: Span,
@@ -246,6 +246,10 @@ impl<'a> Analyzer<'a> {
         };
         let folded = all.try_fold(first, |so_far, next| {
             let (left, right) = if groups_right { (next, so_far) } else { (so_far, next) };
+            if is_assignment {
+                let target = self.settle_operand(left)?;
+                return self.compound_assign(operator, target, right, span).map(Operand::Expr);
+            }
             self.binary(operator, left, right, span).map(Operand::Expr)
         })?;
         self.settle_operand(folded)

@@ -5,7 +5,7 @@ use super::{Operand, comma, materialize, value_of};
 use crate::ir::{BinaryOp, Expr, ExprKind, IntKind, StepOp, Type, TypeKind, UnaryOp};
 use crate::parse::ast::{self, BinaryOperator, OperatorName, UnaryOperator};
 use crate::sema::Analyzer;
-use crate::sema::error::{Fault, Result, mismatch, noted, unsupported};
+use crate::sema::error::{Fault, Result, mismatch, noted};
 use crate::sema::type_rules::{qualifiers, usual_arithmetic_conversions};
 use crate::source::Span;
 
@@ -31,7 +31,7 @@ pub fn binary_op(operator: BinaryOperator, span: Span) -> Result<BinaryOp> {
         LogicalAnd => BinaryOp::And,
         LogicalOr => BinaryOp::Or,
         Comma | MemberPointer | ArrowMemberPointer => {
-            return Err(unsupported(span, "a pointer to a member"));
+            return Err(mismatch(span, "this operator does no arithmetic"));
         }
     })
 }
@@ -56,6 +56,11 @@ impl<'a> Analyzer<'a> {
         syntax: &'a ast::Expression,
         span: Span,
     ) -> Result<Operand> {
+        if operator == UnaryOperator::AddressOf
+            && let Some(pointer) = self.field_pointer(syntax)?
+        {
+            return Ok(Operand::Expr(pointer));
+        }
         let operand = match self.operand(syntax)? {
             functions @ Operand::Overloads(_)
                 if matches!(operator, UnaryOperator::AddressOf | UnaryOperator::Dereference) =>
@@ -151,6 +156,9 @@ impl<'a> Analyzer<'a> {
             (self.settle_operand(operands.remove(1))?, self.settle_operand(operands.remove(0))?);
         if operator == BinaryOperator::Comma {
             return Ok(comma(left, right));
+        }
+        if matches!(operator, BinaryOperator::MemberPointer | BinaryOperator::ArrowMemberPointer) {
+            return self.selected_field(operator, left, right, span);
         }
         let op = binary_op(operator, span)?;
         if op.is_logical() {

@@ -95,7 +95,11 @@ impl Analyzer<'_> {
         let is_always_built_in = matches!(
             operator,
             OperatorName::Binary(
-                BinaryOperator::Comma | BinaryOperator::LogicalAnd | BinaryOperator::LogicalOr
+                BinaryOperator::Comma
+                    | BinaryOperator::LogicalAnd
+                    | BinaryOperator::LogicalOr
+                    | BinaryOperator::MemberPointer
+                    | BinaryOperator::ArrowMemberPointer
             ) | OperatorName::Not
         ) || operator == OperatorName::Binary(BinaryOperator::BitAnd)
             && operands.len() == 1;

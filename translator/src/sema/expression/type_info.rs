@@ -1,9 +1,10 @@
-//! `typeid`, where the type is known before the program runs.
+//! `typeid`.
 
 use super::string;
 use crate::ir::*;
 use crate::parse::ast::{self, ExpressionKind as Syntax};
 use crate::sema::Analyzer;
+use crate::sema::declaration::Question;
 use crate::sema::error::{Result, unknown, unsupported};
 use crate::sema::scope::Entity;
 use crate::sema::type_rules::{bare, without_reference};
@@ -18,20 +19,31 @@ impl<'a> Analyzer<'a> {
             Syntax::TypeIdOfType(ty) => self.resolve_type(ty)?,
             Syntax::TypeIdOfExpression(operand) => {
                 let object = self.unevaluated(|this| this.expression(operand))?;
-                if self.may_be_derived(&object) {
-                    return Err(unsupported(span, "`typeid` of a polymorphic object"));
+                if let Some(record) = object.ty.record().filter(|_| self.may_be_derived(&object)) {
+                    let object = self.expression(operand)?;
+                    return self.ask(record, Question::Type, object).map(super::referent);
                 }
                 object.ty
             }
             _ => return Err(unsupported(span, "this `typeid`")),
         };
-        let described = bare(without_reference(&ty));
-        let name = self.mangled(&described);
-        let name = name.ok_or_else(|| unsupported(span, "`typeid` of a type of this kind"))?;
+        self.type_info(&ty, span)
+    }
+
+    pub(in crate::sema) fn type_info_type(&mut self, span: Span) -> Result<Type> {
         let Some(Entity::Type(info)) = self.library_entity(&["std", "type_info"]) else {
             return Err(unknown(span, "unknown type `std::type_info`"));
         };
         self.require_complete(&info, span)?;
+        Ok(info)
+    }
+
+    /// The object that describes `ty`.
+    pub(in crate::sema) fn type_info(&mut self, ty: &Type, span: Span) -> Result<Expr> {
+        let described = bare(without_reference(ty));
+        let name = self.mangled(&described);
+        let name = name.ok_or_else(|| unsupported(span, "`typeid` of a type of this kind"))?;
+        let info = self.type_info_type(span)?;
         // A program may keep the object's address.
         let ty = info.qualified(true, false);
         let title = format!("type_id_{}", self.describe(&described).replace("std::", ""));

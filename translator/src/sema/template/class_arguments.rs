@@ -1,19 +1,92 @@
 //! Deduces a class template's arguments from an initialiser, as in `std::pair p(1, 2.0)`.
 
 use super::deduce::Deduction;
-use super::{Pattern, Subject, TemplateId, TemplateValue};
+use super::{Header, Pattern, Subject, TemplateId, TemplateValue};
 use crate::ir::Type;
 use crate::parse::ast::{self, DeclarationKind};
 use crate::sema::Analyzer;
 use crate::sema::conversion::Initialization;
-use crate::sema::error::{Result, unsupported};
+use crate::sema::error::{Result, invalid, unsupported};
 use crate::sema::expression::Operand;
 use crate::sema::lookup::Wanted;
-use crate::sema::scope::Entity;
+use crate::sema::scope::{Entity, ScopeId};
 use crate::sema::type_rules::{bare, decayed, size_type};
 use crate::source::Span;
 
+/// A deduction guide that the program writes.
+#[derive(Clone)]
+pub struct Guide<'a> {
+    header: Header<'a>,
+    scope: ScopeId,
+    parameters: &'a [ast::Parameter],
+    result: &'a ast::Type,
+}
+
 impl<'a> Analyzer<'a> {
+    pub(in crate::sema) fn declare_guide(
+        &mut self,
+        header: Header<'a>,
+        parameters: &'a [ast::Parameter],
+        result: &'a ast::Type,
+    ) -> Result<()> {
+        let ast::TypeKind::Named(name) = &result.kind else {
+            return Err(invalid(result.span, "a deduction guide leads to no template"));
+        };
+        let (id, scope) = (self.template_named(name)?, self.context.scope);
+        self[id].guides.push(Guide { header, scope, parameters, result });
+        Ok(())
+    }
+
+    /// The class that a guide gives for these arguments, if they fit it.
+    fn guided_class(
+        &mut self,
+        guide: &Guide<'a>,
+        arguments: &[Operand],
+        span: Span,
+    ) -> Option<Type> {
+        let is_open = guide.parameters.last().is_some_and(|last| last.is_pack);
+        let values =
+            self.deduce_parameters(guide.scope, &guide.header, guide.parameters, arguments)?;
+        if values.len() < guide.header.len()
+            || !is_open && guide.parameters.len() != arguments.len()
+        {
+            return None;
+        }
+        let scope = self.bind_values(guide.scope, &guide.header, &values);
+        let fitting = self.elsewhere(scope, span, |this| {
+            let mut types = Vec::new();
+            for parameter in guide.parameters {
+                types.extend(this.parameter_types(parameter)?);
+            }
+            let fits = types.len() == arguments.len()
+                && types.iter().zip(arguments).all(|(ty, argument)| {
+                    this.unevaluated(|this| this.convert(argument.clone(), ty)).is_ok()
+                });
+            fits.then(|| this.resolve_type(guide.result)).transpose()
+        });
+        fitting.ok().flatten()
+    }
+
+    /// The leading template arguments that a call with these parameters deduces.
+    fn deduce_parameters(
+        &mut self,
+        scope: ScopeId,
+        header: &Header<'a>,
+        parameters: &'a [ast::Parameter],
+        arguments: &[Operand],
+    ) -> Option<Vec<TemplateValue>> {
+        let patterns: Vec<Pattern> = self.with_undeduced(scope, header, None, |this| {
+            parameters.iter().map(|each| this.parameter_pattern(each)).collect()
+        });
+        let mut found = Deduction::new(header);
+        let matches =
+            |this: &mut Self, pattern: &Pattern, argument: &Operand, found: &mut Deduction| {
+                pattern.parameters().is_empty() || this.match_argument(pattern, argument, found)
+            };
+        self.match_each(&patterns, arguments, &mut found, matches)
+            .then(|| found.values.into_iter().map_while(|value| value).collect())
+    }
+
     /// The class template that a type names without giving it arguments.
     pub(in crate::sema) fn bare_template(&mut self, syntax: &'a ast::Type) -> Option<TemplateId> {
         let ast::TypeKind::Named(name) = &syntax.kind else { return None };
@@ -44,6 +117,24 @@ impl<'a> Analyzer<'a> {
             })
         {
             return Ok(bare(&source.ty));
+        }
+        let guides = self[id].guides.clone();
+        let mut guided: Vec<_> = guides
+            .iter()
+            .filter_map(|guide| {
+                Some((guide.header.len(), self.guided_class(guide, &arguments, span)?))
+            })
+            .collect();
+        // A guide that is no template wins. Others are not ordered, so they must agree.
+        if guided.iter().any(|(count, _)| *count == 0) {
+            guided.retain(|(count, _)| *count == 0);
+        }
+        match guided.split_first() {
+            Some(((_, ty), rest)) if rest.iter().all(|(_, other)| other == ty) => {
+                return Ok(ty.clone());
+            }
+            Some(_) => return Err(unsupported(span, "a choice between deduction guides")),
+            None => {}
         }
         let mut tries = Vec::from_iter(self.library_guide(id, &arguments));
         for arguments in list.map(|list| vec![list]).into_iter().chain([arguments]) {
@@ -97,24 +188,9 @@ impl<'a> Analyzer<'a> {
             if function.kind != ast::FunctionKind::Constructor {
                 continue;
             }
-            let patterns: Vec<Pattern> =
-                self.with_undeduced(form.scope, &form.header, None, |this| {
-                    function
-                        .signature
-                        .parameters
-                        .iter()
-                        .map(|each| this.parameter_pattern(each))
-                        .collect()
-                });
-            let mut found = Deduction::new(&form.header);
-            let matches =
-                |this: &mut Self, pattern: &Pattern, argument: &Operand, found: &mut Deduction| {
-                    pattern.parameters().is_empty() || this.match_argument(pattern, argument, found)
-                };
-            if self.match_each(&patterns, arguments, &mut found, matches) {
-                let leading: Vec<_> = found.values.into_iter().map_while(|value| value).collect();
-                guides.push(TemplateValue::spread(&leading));
-            }
+            let parameters = &function.signature.parameters;
+            let values = self.deduce_parameters(form.scope, &form.header, parameters, arguments);
+            guides.extend(values.map(|values| TemplateValue::spread(&values)));
         }
         guides
     }

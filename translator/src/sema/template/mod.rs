@@ -40,6 +40,7 @@ pub struct Template<'a> {
     specializations: Vec<Form<'a>>,
     /// The members that are defined outside the class, as in `void A<T>::f() {}`.
     outside_members: Vec<OutsideMember<'a>>,
+    guides: Vec<class_arguments::Guide<'a>>,
     instances: HashMap<Vec<TemplateValue>, Entity>,
 }
 
@@ -148,6 +149,9 @@ impl<'a> Analyzer<'a> {
             DeclarationKind::Class(class) => Subject::Class(class),
             DeclarationKind::Alias(alias) => Subject::Alias(alias),
             DeclarationKind::Variable(variable) => Subject::Variable(variable),
+            DeclarationKind::DeductionGuide { parameters, result } => {
+                return self.declare_guide(header, parameters, result);
+            }
             DeclarationKind::FriendType(_) => return Ok(()),
             DeclarationKind::Error { diagnostic, .. } => return Err(diagnostic.clone()),
             _ => return Err(unsupported(span, "a template of this kind")),
@@ -209,6 +213,7 @@ impl<'a> Analyzer<'a> {
                 primary,
                 specializations,
                 outside_members,
+                guides: Vec::new(),
                 instances,
             });
             TemplateId(self.templates.len() as u32 - 1)

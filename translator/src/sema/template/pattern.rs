@@ -175,6 +175,20 @@ impl<'a> Analyzer<'a> {
                     function.parameters.iter().map(|each| self.parameter_pattern(each)).collect(),
                 )
             }
+            Syntax::MemberPointer { class, pointee } => {
+                let (member, mut class) = (*inner(pointee), self.class_pattern(class));
+                if matches!(&pointee.kind, Syntax::Function(method) if method.qualifiers.is_const) {
+                    class = Pattern::Qualified {
+                        inner: Box::new(class),
+                        is_const: true,
+                        is_volatile: false,
+                    };
+                }
+                self.member_pointer_template().map_or(Pattern::Opaque, |id| {
+                    let head = Pattern::Fixed(TemplateValue::Template(id));
+                    Pattern::Instance(Box::new(head), vec![member, class])
+                })
+            }
             _ => Pattern::Opaque,
         };
         match (ty.qualifiers.is_const, ty.qualifiers.is_volatile) {
@@ -182,6 +196,13 @@ impl<'a> Analyzer<'a> {
             (is_const, is_volatile) => {
                 Pattern::Qualified { inner: Box::new(pattern), is_const, is_volatile }
             }
+        }
+    }
+
+    fn class_pattern(&mut self, name: &'a ast::QualifiedName) -> Pattern {
+        match self.named_type(name, Wanted::Type) {
+            Ok(class) => Pattern::Fixed(TemplateValue::Type(class)),
+            Err(_) => self.name_pattern(name),
         }
     }
 
