@@ -142,6 +142,7 @@ impl<'a> Merger<'a> {
             // No `SizeOf` of a type that varies is left to read this.
             layout: Some(Layout { size: 1, align: 1 }),
             packing: None,
+            is_copyable: true,
             copy_constructor: None,
             destructor: None,
         });
