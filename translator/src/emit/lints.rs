@@ -72,6 +72,10 @@ impl Inspector<'_> {
     /// If `place` lies in a `static mut`, whether that is a scalar.
     fn mutable_static(&self, place: &Expr) -> Option<bool> {
         match place {
+            // The way to a field borrows a pointer.
+            Expr::Field(field) if matches!(*field.base, Expr::Path(_)) => {
+                self.mutable_static(&field.base).map(|_| false)
+            }
             Expr::Field(field) => self.mutable_static(&field.base),
             Expr::Index(index) => self.mutable_static(&index.expr),
             Expr::Path(path) => {

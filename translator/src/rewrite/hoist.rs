@@ -89,7 +89,7 @@ impl Lifter<'_> {
         let (context, takes_objects) = (self.context, self.takes_objects);
         let drops = |statement: &Stmt| {
             matches!(&statement.kind, StmtKind::Let(id, value)
-                if !is_plain(context.program, &value.ty) && !(takes_objects && context.function[*id].is_temporary))
+                if !(is_plain(context.program, &value.ty) || takes_objects && context.function[*id].is_temporary))
         };
         match &mut expr.kind {
             ExprKind::Block(block, Some(value)) if !block.statements.iter().any(drops) => {

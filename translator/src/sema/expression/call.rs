@@ -111,7 +111,7 @@ impl<'a> Analyzer<'a> {
         self.call_overloads(&set, object, arguments, span)
     }
 
-    pub(super) fn call_overloads(
+    pub(in crate::sema) fn call_overloads(
         &mut self,
         set: &Overloads,
         object: Option<Expr>,

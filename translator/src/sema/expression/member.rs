@@ -70,7 +70,7 @@ impl<'a> Analyzer<'a> {
         Ok(pointee(pointer))
     }
 
-    pub(super) fn find_member_of(
+    pub(in crate::sema) fn find_member_of(
         &mut self,
         object: &Expr,
         name: &str,

@@ -34,6 +34,8 @@ impl<'a> Analyzer<'a> {
             ("__has_trivial_destructor", [ty]) => {
                 !has_destructor(&self.program, ty) && !owns_memory(&self.program, ty)
             }
+            ("__is_copyable", [ty]) => self.is_copyable(ty),
+            ("__is_aggregate", [ty]) => self.is_aggregate(ty),
             ("__is_empty", [ty]) => ty.record().is_some_and(|record| self.is_empty_class(record)),
             ("__is_trivially_copyable", [ty]) => self.is_trivially_copyable(ty),
             ("__is_trivial" | "__is_pod", [ty]) => {
@@ -49,5 +51,19 @@ impl<'a> Analyzer<'a> {
             _ => return Err(unsupported(span, format!("the trait `{name}`"))),
         };
         Ok(Expr::boolean(holds, span))
+    }
+
+    /// Whether no part of the type has a deleted copy constructor, as `unique_ptr` has.
+    fn is_copyable(&self, ty: &Type) -> bool {
+        let Some(record) = ty.innermost().record().map(|id| &self.program[id]) else { return true };
+        let is_unique = record
+            .declaration
+            .mapping
+            .as_ref()
+            .is_some_and(|form| form.get("rust_owning") == Some("take"));
+        record.copy_constructor.is_some()
+            || record.is_copyable
+                && !is_unique
+                && record.fields.iter().all(|field| self.is_copyable(&field.ty))
     }
 }

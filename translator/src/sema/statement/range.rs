@@ -6,6 +6,8 @@ use crate::sema::Analyzer;
 use crate::sema::conversion::Initialization;
 use crate::sema::error::{Result, invalid, mismatch};
 use crate::sema::expression::{Operand, referent};
+use crate::sema::lookup::segment_name;
+use crate::sema::overload::Overloads;
 use crate::sema::type_rules::{decayed, without_reference};
 
 impl<'a> Analyzer<'a> {
@@ -93,6 +95,12 @@ impl<'a> Analyzer<'a> {
         element: &Type,
         first: &mut Vec<Stmt>,
     ) -> Result<LoopKind> {
+        if let DeclarationKind::Variable(own) = &variable.kind
+            && let Some(name) = own.name.as_ref().filter(|_| self.is_bit_proxy(&own.ty, &range.ty))
+        {
+            let local = Local::new(segment_name(&name.last), element.reference_to(), name.span);
+            return Ok(LoopKind::Each(self.bind_local(local)?, range));
+        }
         let (hidden, place) =
             self.add_local(Local::new("element", element.reference_to(), variable.span))?;
         self.declare_element(variable, referent(place), first)?;
@@ -110,6 +118,24 @@ impl<'a> Analyzer<'a> {
         Ok(LoopKind::Each(hidden, range))
     }
 
+    /// Calls `begin` or `end`: the class's own, or else one beside it.
+    fn range_end(&mut self, range: Expr, name: &str) -> Result<Expr> {
+        let (span, mut beside) = (range.span, Vec::new());
+        let arguments = vec![Operand::Expr(range.clone())];
+        if self.find_member_of(&range, name, span)?.is_none() {
+            self.add_associated(name, &arguments, &mut beside);
+        }
+        match beside.is_empty() {
+            true => self.call_method(range, name, Vec::new(), span),
+            false => self.call_overloads(
+                &Overloads::new(name.into(), beside, span),
+                None,
+                arguments,
+                span,
+            ),
+        }
+    }
+
     fn over_iterators(
         &mut self,
         variable: &'a ast::Declaration,
@@ -125,7 +151,7 @@ impl<'a> Analyzer<'a> {
         }
         let mut initial = Vec::new();
         let mut iterator = |method, name| {
-            let value = self.call_method(range.clone(), method, Vec::new(), span)?;
+            let value = self.range_end(range.clone(), method)?;
             let ty = decayed(&value.ty);
             let value = self.convert_expr(value, &ty)?;
             self.hidden_local(name, ty, value, &mut initial)

@@ -5,7 +5,8 @@
 
 use super::arguments::distribute;
 use super::{Header, Pattern, TemplateValue};
-use crate::ir::{ExprKind, Type, TypeKind};
+use crate::analysis::places::library_call;
+use crate::ir::{ExprKind, TemplateArgument, Type, TypeKind};
 use crate::parse::ast;
 use crate::sema::Analyzer;
 use crate::sema::conversion::Initialization;
@@ -331,7 +332,27 @@ impl<'a> Analyzer<'a> {
             }
             _ => return Err(invalid(syntax.span, "`auto` has nothing to be deduced from")),
         };
+        if let Operand::Expr(element) = &value
+            && let ExprKind::Deref(call) = &element.kind
+            && let Some((_, _, [container, ..])) = library_call(&self.program, call)
+            && container.ty.pointee().is_some_and(|container| self.is_bit_proxy(syntax, container))
+        {
+            return Ok((element.ty.reference_to(), Initialization::Copy(value)));
+        }
         Ok((self.deduce_placeholder(syntax, &value)?, Initialization::Copy(value)))
+    }
+
+    /// Whether a variable of this type, given an element of `container`, refers to it. An `auto` does in a `vector<bool>`.
+    pub(in crate::sema) fn is_bit_proxy(&self, variable: &ast::Type, container: &Type) -> bool {
+        let class = container.record().map(|id| &self.program[id].declaration);
+        matches!(variable.kind, ast::TypeKind::Auto)
+            && !container.is_const
+            && class.is_some_and(|class| {
+                class.mapping.is_some()
+                    && &*class.name == "vector"
+                    && class.template_arguments.first()
+                        == Some(&TemplateArgument::Type(Type::bool()))
+            })
     }
 
     fn initializer_list_of(&mut self, list: &List) -> Result<Type> {
