@@ -37,6 +37,19 @@ const fn header<T>() -> usize {
     if needs_drop::<T>() { size_of::<usize>().next_multiple_of(align_of::<T>()) } else { 0 }
 }
 
+/// `vec![element; count]`, for a program that checks its allocations. If there is not that much
+/// memory, and only then, the result [is null](crate::stl::VectorMethods::is_null).
+#[cfg(not(target_arch = "nvptx64"))]
+pub fn try_vec<T: Clone>(element: T, count: usize) -> Vec<T> {
+    let mut room = Vec::new();
+    if room.try_reserve_exact(count.max(1)).is_err() || count == 0 {
+        return room;
+    }
+    // `vec!` leaves pages of zeros untouched, as `malloc` would, but cannot report a failure.
+    drop(core::hint::black_box(room));
+    vec![element; count]
+}
+
 /// `new T(value)`.
 #[inline]
 pub fn new_object<T>(value: T) -> Ptr<T> {

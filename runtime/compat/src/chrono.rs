@@ -3,8 +3,6 @@
 use std::marker::PhantomData;
 use std::ops::{Add, AddAssign, Div, Mul, Sub, SubAssign};
 
-use rsycl::prelude::Ptr;
-
 use crate::libc;
 
 /// A tick's length, as a fraction of a second.
@@ -197,8 +195,7 @@ macro_rules! clocks {
             /// Reads the clock.
             pub fn now() -> TimePoint {
                 let mut time = libc::TimeSpec::default();
-                // SAFETY: the pointer is to a live local.
-                unsafe { libc::clock_gettime(libc::$clock, Ptr::new(&raw mut time)) };
+                libc::clock_time(libc::$clock, &mut time);
                 TimePoint(Nanoseconds::new(time.tv_sec * 1_000_000_000 + time.tv_nsec))
             }
         }

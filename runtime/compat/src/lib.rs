@@ -67,6 +67,8 @@ pub mod fmt;
 pub mod omp;
 #[cfg(not(target_arch = "nvptx64"))]
 mod process;
+#[cfg(not(target_arch = "nvptx64"))]
+mod static_cell;
 
 pub use pointer::Pointer;
 
@@ -84,6 +86,7 @@ pub mod prelude {
     on_host! {
         pub use crate::cuda::{QueueCopies as _, QueueMemory as _, QueuePitched as _};
         pub use crate::process::run_main;
+        pub use crate::static_cell::StaticCell;
         pub use crate::{attempt, exception};
         pub use crate::stl::{Distribution as _, Engine as _, OptionalMethods as _, VectorMethods as _};
         pub use crate::{chrono, fmt, omp};

@@ -20,7 +20,7 @@ struct [[rust("libc::CalendarTime")]] tm {
 };
 
 [[rust("libc::clock()")]] [[rust_device("thread::clock()")]] __ANYWHERE clock_t clock();
-__LIBC(1, time_t, time, (time_t *))
+[[rust_borrowing("libc::seconds_now()")]] __LIBC(1, time_t, time, (time_t *))
 __LIBC(2, double, difftime, (time_t, time_t))
 __LIBC(1, time_t, mktime, (tm *))
 __LIBC(1, tm *, localtime, (const time_t *))
@@ -30,7 +30,7 @@ __LIBC(1, char *, asctime, (const tm *))
 __LIBC(4, size_t, strftime, (char *, size_t, const char *, const tm *))
 __POSIX(2, tm *, localtime_r, (const time_t *, tm *))
 __POSIX(2, tm *, gmtime_r, (const time_t *, tm *))
-__POSIX(2, int, clock_gettime, (clockid_t, timespec *))
+[[rust_borrowing("libc::clock_time($0, &mut $place1)")]] __POSIX(2, int, clock_gettime, (clockid_t, timespec *))
 __POSIX(2, int, clock_getres, (clockid_t, timespec *))
 __POSIX(2, int, nanosleep, (const timespec *, timespec *))
 

@@ -4,8 +4,8 @@
 //! allocation of its own. An optimiser may move accesses to such memory across a barrier, so in a
 //! kernel whose threads may talk to each other, only what is never written counts.
 
+use super::buffers::only_read_parameters;
 use super::places::{points_to_mutable, without_conversions, written_place};
-use super::pointer_uses::{PointerUse, pointer_uses};
 use super::uses::{Item, Uses, main_function};
 use crate::ir::*;
 use std::collections::{HashMap, HashSet};
@@ -25,15 +25,13 @@ pub fn restricted_parameters(program: &Program, uses: &Uses) -> HashSet<(Functio
         let communicates = reached
             .iter()
             .any(|item| matches!(*item, Item::Function(id) if communicates(program, id)));
-        let own_uses = pointer_uses(program, id);
+        let only_read = only_read_parameters(program, id);
         for &local in &kernel.parameters {
             let Local { ty, is_restrict, .. } = &kernel[local];
             let is_plain = ty.is_pointer()
                 && ty.pointee_signature().is_none()
                 && ty.pointee().is_some_and(|pointee| !pointee.innermost().is_volatile);
-            let is_only_read = *is_restrict && !points_to_mutable(ty)
-                || (own_uses.iter().filter(|(used, _)| *used == local))
-                    .all(|(_, usage)| matches!(usage, PointerUse::Element { is_written: false }));
+            let is_only_read = *is_restrict && !points_to_mutable(ty) || only_read.contains(&local);
             if is_plain && (*is_restrict || is_apart) && (is_only_read || !communicates) {
                 restricted.insert((id, local));
             }

@@ -230,3 +230,14 @@ pub fn is_transparent_field(record: &Record, index: usize) -> bool {
     let field = record.fields.get(index).filter(|_| record.declaration.mapping.is_some());
     field.is_some_and(|field| field.is_base || field.mapping.as_ref().is_some_and(is_marked))
 }
+
+pub fn without_added_const(pointer: &Expr) -> &Expr {
+    match (&pointer.kind, pointer.ty.pointee()) {
+        (ExprKind::Convert(inner), Some(to))
+            if inner.ty.pointee().is_some_and(|from| from.qualified(true, false) == *to) =>
+        {
+            without_added_const(inner)
+        }
+        _ => pointer,
+    }
+}

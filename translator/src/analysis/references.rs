@@ -1,10 +1,12 @@
 //! Which reference parameters can be Rust references. The others become pointers.
 //!
 //! Rust promises the optimiser that nothing else changes a referent during a call, and C++ promises
-//! nothing. So a parameter qualifies in two cases: it is `const` and the function writes no memory;
+//! nothing. So a parameter qualifies in three cases: it is `const` and the function writes no memory;
+//! it is the only way out of an [isolated](super::isolation) function;
 //! or every call binds it to a private variable that no other argument, and no pointer, leads to.
 
 use super::effects::Effects;
+use super::isolation::isolated_functions;
 use super::ownership::is_plain;
 use super::places::*;
 use super::uses::Uses;
@@ -13,6 +15,8 @@ use std::collections::HashSet;
 
 pub struct References {
     borrowed: HashSet<(FunctionId, LocalId)>,
+    /// The isolated functions that are given one address.
+    narrow: HashSet<FunctionId>,
 }
 
 impl References {
@@ -20,13 +24,17 @@ impl References {
         let mut borrowed = HashSet::new();
         for id in program.function_ids() {
             let function = &program[id];
-            let is_special = function.declaration.parent.is_some_and(|parent| {
-                [program[parent].destructor, program[parent].copy_constructor].contains(&Some(id))
-            });
+            // `Clone` has only a shared borrow to give.
+            let is_copy = function
+                .declaration
+                .parent
+                .is_some_and(|parent| program[parent].copy_constructor == Some(id));
+            let writes_source = is_copy
+                && function.call_parameters().iter().any(|&it| points_to_mutable(&function[it].ty));
             if function.declaration.mapping.is_some()
                 || function.space == ExecutionSpace::Kernel
                 || uses.address_taken.contains(&id)
-                || is_special
+                || writes_source
             {
                 continue;
             }
@@ -39,7 +47,12 @@ impl References {
                 function.call_parameters().iter().filter(|&&local| can_borrow(&function[local].ty));
             borrowed.extend(parameters.map(|&local| (id, local)));
         }
-        let mut references = Self { borrowed };
+        let mut narrow = isolated_functions(program, effects);
+        narrow.retain(|&id| {
+            let parameters = program[id].call_parameters().iter();
+            parameters.filter(|&&local| program[id][local].ty.pointee().is_some()).count() == 1
+        });
+        let mut references = Self { borrowed, narrow };
         loop {
             let mut refuted = Vec::new();
             for id in program.function_ids().filter(|&id| program[id].declaration.mapping.is_none())
@@ -107,6 +120,11 @@ impl References {
                     ExprKind::AddressOf(place) if is_misaligned(program, place) => false,
                     ExprKind::AddressOf(_) if !is_mutable && effects.is_pure(*callee) => true,
                     ExprKind::AddressOf(place)
+                        if self.narrow.contains(callee) && is_borrowable(place) =>
+                    {
+                        true
+                    }
+                    ExprKind::AddressOf(place)
                         if matches!(storage(place).kind, ExprKind::Temporary(_)) =>
                     {
                         true
@@ -142,4 +160,15 @@ impl References {
             });
         }
     }
+}
+
+/// Whether the way to a place starts from a local variable, and has no pointer to constant on it.
+/// Rust refuses, or warns of, a mutable borrow of some others.
+fn is_borrowable(place: &Expr) -> bool {
+    let is_through_constant = place.any(&mut |part| match &part.kind {
+        ExprKind::Deref(pointer) | ExprKind::Index(pointer, _) => !points_to_mutable(&pointer.ty),
+        _ => false,
+    });
+    matches!(borrowed_variable(place), Some(Variable::Local(_)))
+        && (place.ty.is_const || !is_through_constant)
 }

@@ -86,6 +86,37 @@ impl Uses {
         let entries = program.uncaught.into_iter().chain([main]).map(Item::Function);
         self.closure(runs_first.map(Item::Global).chain(entries), |_| true)
     }
+
+    /// The program's functions whose every call is among its [`direct_calls`]. A library has none.
+    pub fn with_known_callers(&self, program: &Program) -> BTreeSet<FunctionId> {
+        let Some(main) = main_function(program) else { return BTreeSet::new() };
+        let in_initializers: BTreeSet<_> =
+            program.global_ids().flat_map(|id| self.of(Item::Global(id))).collect();
+        let known = program.function_ids().filter(|&id| {
+            let function = &program[id];
+            function.declaration.mapping.is_none()
+                && function.block().is_some()
+                && function.space != ExecutionSpace::Kernel
+                && id != main
+                && !self.address_taken.contains(&id)
+                && !in_initializers.contains(&Item::Function(id))
+        });
+        known.collect()
+    }
+}
+
+/// Every direct call in a function, with its caller, its callee and its arguments.
+pub fn direct_calls(program: &Program) -> Vec<(FunctionId, FunctionId, &[Expr])> {
+    let mut calls = Vec::new();
+    for caller in program.function_ids() {
+        let Some(block) = program[caller].block() else { continue };
+        block.walk_exprs(&mut |expr| {
+            if let ExprKind::Call(Callee::Direct(callee), arguments) = &expr.kind {
+                calls.push((caller, *callee, &arguments[..]));
+            }
+        });
+    }
+    calls
 }
 
 pub fn main_function(program: &Program) -> Option<FunctionId> {

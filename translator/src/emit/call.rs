@@ -89,10 +89,11 @@ impl Writer<'_> {
         let argument = |(position, (&parameter, argument)): (usize, (&LocalId, &Expr))| {
             // A generic callee's types are in terms of its own parameters.
             let declared = if self.is_generic() { &argument.ty } else { &function[parameter].ty };
-            if let Some(Buffer::Slice { is_mutable }) = self.plan.buffers.get(id, parameter)
-                && let Some(slice) = self.slice_argument(argument, is_mutable)
-            {
-                return slice;
+            if self.plan.texts.contains(&(id, parameter)) {
+                return self.text(argument);
+            }
+            if let Some(Buffer::Slice { is_mutable }) = self.plan.buffers.get(id, parameter) {
+                return self.slice(argument, is_mutable, false);
             }
             let (ExprKind::AddressOf(place), true) =
                 (&argument.kind, self.plan.references.is_borrowed(id, parameter))

@@ -112,7 +112,8 @@ impl Writer<'_> {
 
     /// `value == 0`, or its opposite.
     pub fn zero_test(&mut self, value: &Expr, is_equal: bool) -> Rust {
-        let operand = self.borrowable(value, Typing::Open);
+        let operand =
+            self.tested_owner(value).unwrap_or_else(|| self.borrowable(value, Typing::Open));
         let op = if is_equal { quote!(==) } else { quote!(!=) };
         match value.ty.kind() {
             _ if value.ty.pointee_signature().is_some() => {

@@ -187,6 +187,12 @@ impl Writer<'_> {
             TypeKind::Pointer(_) | TypeKind::Reference(_) | TypeKind::Null => self.null(ty, typing),
             _ if let Some(zero) = self.generic_zero(ty) => zero,
             _ if super::record::is_unit(self.program, ty) => self.aggregate(&[], ty, typing),
+            TypeKind::Record(id)
+                if self.plan.defaulted.contains(id) && !self.is_constant && !self.on_device =>
+            {
+                let name = self.ty(&Type::new(ty.kind().clone()));
+                quote!((#name::default()))
+            }
             _ => {
                 let is_zero = self.is_constant || matches!(expr.kind, ExprKind::Zero);
                 let function =

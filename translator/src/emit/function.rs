@@ -4,7 +4,7 @@ use super::comments::Pending;
 use super::literal::{Typing, number};
 use super::plan::Plan;
 use super::writer::{Binding, Rust, Writer};
-use crate::analysis::buffers::Buffer;
+use crate::analysis::buffers::{Buffer, RESULT};
 use crate::analysis::flow::completes;
 use crate::analysis::liveness::Liveness;
 use crate::analysis::ownership::owns_memory;
@@ -109,7 +109,8 @@ impl Writer<'_> {
             let item = if self.known.item { quote!(item) } else { quote!(_item) };
             parameters.insert(usize::from(has_receiver), quote!(#item: NdItem<#rank>));
         }
-        let result = (!function.result.is_void()).then(|| self.ty(&function.result.unqualified()));
+        let result = (!function.result.is_void())
+            .then(|| self.variable_type(RESULT, &function.result.unqualified()));
         let value = result.clone().unwrap_or_else(|| quote!(()));
         let result = match () {
             _ if function.throws => Some(quote!(Result<#value, exception::Thrown>)),
@@ -126,6 +127,10 @@ impl Writer<'_> {
     fn parameter(&mut self, id: FunctionId, local: LocalId) -> Rust {
         let function = &self.program[id];
         let ty = &function[local].ty;
+        if self.is_text_parameter(local) {
+            let pattern = self.bind_local(local);
+            return quote!(#pattern: &str);
+        }
         if let Some(Buffer::Slice { is_mutable }) = self.buffer(local) {
             let (pattern, ty) = (self.bind_local(local), self.slice_type(ty, is_mutable));
             return quote!(#pattern: #ty);
@@ -151,7 +156,8 @@ impl Writer<'_> {
         };
         self.borrowed.insert(local);
         let borrow = if points_to_mutable(ty) { quote!(&mut) } else { quote!(&) };
-        if function.kind == FunctionKind::Method && function.parameters[0] == local {
+        let has_object = matches!(function.kind, FunctionKind::Method | FunctionKind::Destructor);
+        if has_object && function.parameters[0] == local {
             self.bindings.push(Binding {
                 variable: Variable::Local(local),
                 name: format_ident!("self"),

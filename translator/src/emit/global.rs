@@ -7,6 +7,7 @@ use super::writer::{Rust, Writer};
 use crate::analysis::ownership::{has_destructor, is_plain};
 use crate::analysis::places::{Variable, is_transparent_field};
 use crate::analysis::sides::is_constant;
+use crate::analysis::statics::SafeStatic;
 use crate::analysis::uses::Item;
 use crate::ir::*;
 use quote::quote;
@@ -100,6 +101,7 @@ impl Writer<'_> {
         if needs_unsafe {
             value = quote!(unsafe { #value });
         }
+        let safe = self.plan.statics.get(&id);
         match global.storage {
             Storage::Constant => {
                 quote!(#[device_global(constant)] pub static #name: DeviceGlobal<#ty> = DeviceGlobal::new(#value);)
@@ -108,9 +110,19 @@ impl Writer<'_> {
                 quote!(#[device_global] pub static #name: DeviceGlobal<#ty> = DeviceGlobal::new(#value);)
             }
             _ if is_const_item(global) => quote!(pub const #name: #ty = #value;),
-            _ if is_constant(global) => quote!(pub static #name: #ty = #value;),
+            _ if safe == Some(&SafeStatic::Cell) => {
+                quote!(pub static #name: StaticCell<#ty> = StaticCell::new(#value);)
+            }
+            _ if is_constant(global) || safe.is_some() => quote!(pub static #name: #ty = #value;),
             _ => quote!(pub static mut #name: #ty = #value;),
         }
+    }
+
+    /// The name of the `StaticCell` that `place` is, if it is one.
+    pub fn static_cell(&mut self, place: &Expr) -> Option<Rust> {
+        let ExprKind::Global(id) = place.kind else { return None };
+        let is_cell = self.plan.statics.get(&id) == Some(&SafeStatic::Cell);
+        is_cell.then(|| self.global_name(id, place.span))
     }
 
     /// The statement that gives a variable its first value at run time.

@@ -2,15 +2,16 @@
 
 use super::literal::{Typing, number};
 use super::place::Access;
-use super::print::is_chosen_text;
 use super::types::is_same_in_rust;
 use super::writer::{Binding, Rust, Writer};
-use crate::analysis::places::{Variable, points_to_mutable};
+use crate::analysis::null_tests::is_null;
+use crate::analysis::places::{Variable, is_misaligned, points_to_mutable};
 use crate::diagnostics::Code;
 use crate::ir::*;
 use crate::source::Span;
 use proc_macro2::{Delimiter, Group, TokenTree};
 use quote::{ToTokens, quote};
+use std::collections::HashSet;
 
 const PLACEHOLDER: &str = "__placeholder_";
 
@@ -169,16 +170,19 @@ impl<'a> Writer<'a> {
         }
         let device_form = self.on_device.then_some(&"rust_device");
         let mapping = declaration.mapping.as_ref();
-        let Some(template) =
-            device_form.into_iter().chain(forms).find_map(|form| mapping?.get(form))
-        else {
+        let borrowing = mapping.and_then(|mapping| mapping.get("rust_borrowing"));
+        let borrowing = borrowing.filter(|template| self.can_borrow(template, arguments));
+        let usual = || device_form.into_iter().chain(forms).find_map(|form| mapping?.get(form));
+        let Some(template) = borrowing.or_else(usual) else {
             return self.unmapped(declaration, span);
         };
-        let is_literal = |position: usize| {
-            template.contains("$text") && arguments.get(position).is_some_and(is_chosen_text)
+        let is_text = |position: usize| {
+            template.contains("$text") && arguments.get(position).is_some_and(|it| self.is_text(it))
         };
-        self.needs.has_unsafe_call |=
-            super::safety::is_unsafe_call(self.program, function, &is_literal, self.on_device);
+        let is_unsafe = borrowing.is_none()
+            && forms != ["rust_text"]
+            && super::safety::is_unsafe_call(self.program, function, &is_text, self.on_device);
+        self.needs.has_unsafe_call |= is_unsafe;
         let only_points = mapping.is_some_and(|mapping| mapping.only_points(template));
         let access = if only_points { Some(Access::Read) } else { access };
         // The liveness analysis does not see what a form assigns.
@@ -204,6 +208,22 @@ impl<'a> Writer<'a> {
         let effects: Vec<_> =
             unused.into_iter().map(|argument| self.value(argument, Typing::Open)).collect();
         if effects.is_empty() { quote!((#call)) } else { quote!(({ #(_ = #effects;)* #call })) }
+    }
+
+    /// Whether each address among the arguments is in a private variable of its own where the form
+    /// has `$place`, and else null.
+    fn can_borrow(&self, template: &str, arguments: &[Expr]) -> bool {
+        let mut holders = HashSet::new();
+        let mut addresses = arguments.iter().enumerate().filter(|it| it.1.ty.pointee().is_some());
+        addresses.all(|(position, address)| match &address.kind {
+            _ if !template.contains(&format!("$place{position}")) => is_null(address),
+            ExprKind::AddressOf(place) if !is_misaligned(self.program, place) => {
+                let holder = self.holder(place).filter(|_| !place.ty.is_volatile);
+                let is_element = place.any(&mut |part| matches!(part.kind, ExprKind::Index(..)));
+                holder.is_some_and(|id| holders.insert(id)) && !is_element
+            }
+            _ => false,
+        })
     }
 
     /// A closure that calls a library function, to stand for its address.
@@ -303,10 +323,13 @@ impl<'a> Writer<'a> {
             ("address", Some(index)) => {
                 usage.take(index).map(|argument| self.value(argument, Typing::Exact))
             }
+            ("place", Some(index)) => usage
+                .take(index)
+                .map(|address| self.place(&address.clone().dereference(), Access::Write)),
             ("any", Some(index)) => usage.take(index).map(|argument| self.any_pointer(argument)),
             ("kernel", Some(index)) => usage.take(index).map(|argument| self.kernel(argument)),
-            ("text", Some(index)) => usage.take(index).map(|text| match is_chosen_text(text) {
-                true => self.chosen_text(text),
+            ("text", Some(index)) => usage.take(index).map(|text| match self.is_text(text) {
+                true => self.text(text),
                 false => self.value(text, Typing::Open),
             }),
             ("list", Some(index)) => usage.take(index).map(|argument| self.list(argument)),

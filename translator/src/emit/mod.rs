@@ -29,6 +29,7 @@ mod safety;
 mod statement;
 mod stream;
 mod tables;
+mod text;
 mod types;
 mod unaligned;
 mod variadic;

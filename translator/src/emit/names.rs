@@ -10,11 +10,11 @@ use quote::format_ident;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// What the emitter writes of its own accord, from the preludes.
-const EMITTED: &str = "Ptr ConstPtr Array Atomic NdItem NdRange Kernel Queue Dim3 Arg DeviceGlobal Late LongDouble \
+const EMITTED: &str = "Ptr ConstPtr Array Atomic NdItem NdRange Kernel Queue Dim3 Arg DeviceGlobal Late LongDouble StaticCell \
     Option Some None Result Ok Err Vec Box String Clone Copy Drop Default Debug Self ExitCode Acquire Release Relaxed AcqRel SeqCst \
     AtomicBool AtomicI8 AtomicU8 AtomicI16 AtomicU16 AtomicI32 AtomicU32 AtomicI64 AtomicU64 AtomicUsize AtomicF32 AtomicF64 \
     main zeroed uninitialized size_of align_of c_bytes c_str shl shr new_object new_array new_uninitialized delete_object \
-    delete_array stack_array run_main dynamic_local_memory addresses initialize_globals item queue drop";
+    delete_array stack_array try_vec run_main dynamic_local_memory addresses initialize_globals item queue drop";
 
 const KEYWORDS: &[&str] = &[
     "as", "async", "await", "break", "const", "continue", "crate", "dyn", "else", "enum", "extern",

@@ -4,6 +4,7 @@ use super::conversion::{is_literal, widened_bool};
 use super::literal::{Typing, number};
 use super::types::is_same_in_rust;
 use super::writer::{Rust, Writer};
+use crate::analysis::null_tests::is_null;
 use crate::analysis::places::without_conversions;
 use crate::ir::*;
 use quote::{format_ident, quote};
@@ -158,10 +159,6 @@ impl Writer<'_> {
 
     fn comparison(&mut self, op: BinaryOp, left: &Expr, right: &Expr) -> Rust {
         let is_equality = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual);
-        let is_null = |side: &Expr| {
-            let side = without_conversions(side);
-            matches!(side.kind, ExprKind::Null | ExprKind::Integer(0, _))
-        };
         if is_equality && left.ty.is_pointer() && (is_null(left) || is_null(right)) {
             return self
                 .zero_test(if is_null(right) { left } else { right }, op == BinaryOp::Equal);

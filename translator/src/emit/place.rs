@@ -259,6 +259,14 @@ impl Writer<'_> {
         })
     }
 
+    /// The variable, or the Rust reference, that `place` is a part of.
+    pub fn holder(&self, place: &Expr) -> Option<LocalId> {
+        match &storage(place).kind {
+            ExprKind::Deref(reference) => self.borrowed_local(reference),
+            _ => storage_local(place),
+        }
+    }
+
     pub fn borrowed_local(&self, pointer: &Expr) -> Option<LocalId> {
         loaded_local(pointer).filter(|id| self.borrowed.contains(id))
     }
@@ -313,6 +321,9 @@ impl Writer<'_> {
     }
 
     pub fn load(&mut self, place: &Expr, typing: Typing) -> Rust {
+        if let Some(cell) = self.static_cell(place) {
+            return quote!((#cell.get()));
+        }
         if let Some(atomic) = self.atomic(place) {
             let (load, order) = self.atomic_access(place, false);
             return quote!((#atomic.#load(#order)));
@@ -351,7 +362,13 @@ impl Writer<'_> {
         if let Some(copy) = self.copy_in_place(target, value) {
             return copy;
         }
-        let value = self.initial_value(value, &target.ty.unqualified(), Typing::Known);
+        let owned =
+            storage_local(target).and_then(|id| self.owned_value(id, &target.ty, Some(value)));
+        let value = owned
+            .unwrap_or_else(|| self.initial_value(value, &target.ty.unqualified(), Typing::Known));
+        if let Some(cell) = self.static_cell(target) {
+            return quote!(#cell.set(#value));
+        }
         if let Some(atomic) = self.atomic(target) {
             let (store, order) = self.atomic_access(target, true);
             return quote!(#atomic.#store(#value, #order));

@@ -6,10 +6,11 @@ use crate::analysis::buffers::Buffers;
 use crate::analysis::effects::Effects;
 use crate::analysis::formats::Formats;
 use crate::analysis::references::References;
+use crate::analysis::statics::{SafeStatic, safe_statics};
 use crate::analysis::uses::{Item, Uses, main_function};
 use crate::analysis::volatile::Remedies;
 use crate::analysis::work_items::WorkItems;
-use crate::analysis::{aliasing, propagation, sides};
+use crate::analysis::{aliasing, defaults, propagation, sides};
 use crate::ir::*;
 use crate::source::SourceMap;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -23,6 +24,10 @@ pub struct Plan<'a> {
     pub references: References,
     pub remedies: &'a Remedies,
     pub buffers: Buffers,
+    /// The parameters that are a `&str`.
+    pub texts: HashSet<(FunctionId, LocalId)>,
+    pub defaulted: HashSet<RecordId>,
+    pub statics: HashMap<GlobalId, SafeStatic>,
     pub restricted: HashSet<(FunctionId, LocalId)>,
     pub work_items: WorkItems,
     pub main: Option<FunctionId>,
@@ -65,13 +70,17 @@ impl<'a> Plan<'a> {
         let items = items_to_write(program, sources, &uses, &shared_accessors);
         let main = main_function(program);
         let able = propagation::able_to_propagate(program, &uses);
+        let effects = Effects::new(program);
         let mut plan = Self {
             program,
             restricted: aliasing::restricted_parameters(program, &uses),
             buffers: Buffers::new(program, &uses),
+            texts: HashSet::new(),
+            defaulted: defaults::defaulted_records(program),
             sources,
             without_clone: crate::analysis::cloning::without_clone(program),
-            effects: Effects::new(program),
+            statics: safe_statics(program, &uses, &effects),
+            effects,
             formats: Formats::new(program),
             work_items: WorkItems::new(program, &uses),
             main,
@@ -88,6 +97,7 @@ impl<'a> Plan<'a> {
             remedies,
             uses,
         };
+        super::text::choose_text_parameters(&mut plan);
         plan.safe = super::safety::safe_functions(&plan);
         merge_templates(&mut plan);
         plan

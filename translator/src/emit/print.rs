@@ -1,8 +1,9 @@
 //! Turns host `printf` into `println!`, where Rust's format can say exactly the same.
 
 use super::literal::Typing;
+use super::text::{is_c_string, text_of};
 use super::writer::{Rust, Writer};
-use crate::analysis::places::{is_misaligned, without_conversions};
+use crate::analysis::places::is_misaligned;
 use crate::ir::*;
 use quote::{format_ident, quote};
 
@@ -37,11 +38,10 @@ impl Writer<'_> {
             _ => return None,
         };
         let (format, values) = arguments.split_first()?;
-        let format = text_of(format)?;
-        let pieces = if intrinsic == "puts" {
-            vec![Piece::Text(format), Piece::Text("\n")]
-        } else {
-            parse(format, values)?
+        let pieces = match (intrinsic, text_of(format)) {
+            ("puts", Some(line)) => vec![Piece::Text(line), Piece::Text("\n")],
+            ("puts", None) => parse("%s\n", arguments)?,
+            (_, format) => parse(format?, values)?,
         };
         if !pieces.iter().all(|piece| self.is_expressible(piece)) {
             return None;
@@ -93,13 +93,10 @@ impl Writer<'_> {
                 'f' | 'e' | 'g' => {
                     has_only("-+0") && argument.ty.is_float() && conversion.length != "L"
                 }
-                // Rust pads and cuts by characters, and C by bytes.
-                's' if is_chosen_text(argument) => has_only("-") && conversion.length.is_empty(),
                 's' => {
-                    let is_string = argument.ty.pointee().is_some_and(|pointee| {
-                        pointee.kind() == &TypeKind::Int(IntKind::Char) && !pointee.is_volatile
-                    });
-                    has_only("-") && conversion.length.is_empty() && is_string
+                    has_only("-")
+                        && conversion.length.is_empty()
+                        && (self.is_text(argument) || is_c_string(&argument.ty))
                 }
                 _ => false,
             }
@@ -107,7 +104,7 @@ impl Writer<'_> {
 
     fn printed_value(&mut self, conversion: &Conversion, argument: &Expr) -> Rust {
         let wrapper = match conversion.letter {
-            's' if is_chosen_text(argument) => return self.chosen_text(argument),
+            's' if self.is_text(argument) => return self.text(argument),
             's' => quote!(Str),
             'f' => quote!(Fixed),
             'e' => quote!(Exponent),
@@ -137,20 +134,6 @@ impl Writer<'_> {
         let value = self.value(original, Typing::Open);
         quote!(fmt::#wrapper(#value))
     }
-
-    pub fn chosen_text(&mut self, expr: &Expr) -> Rust {
-        let ExprKind::Conditional(condition, then, otherwise) = &without_conversions(expr).kind
-        else {
-            let text = text_of(expr).unwrap_or_default();
-            return quote!(#text);
-        };
-        let (condition, then, otherwise) = (
-            self.value(condition, Typing::Known),
-            self.chosen_text(then),
-            self.chosen_text(otherwise),
-        );
-        quote!((if #condition { #then } else { #otherwise }))
-    }
 }
 
 /// `print!` or `println!`, or with the prefix `e`, their forms for stderr.
@@ -162,22 +145,6 @@ pub fn print_macro(prefix: &str, template: &str, values: &[Rust]) -> Rust {
         quote!(#name!())
     } else {
         quote!(#name!(#template #(, #values)*))
-    }
-}
-
-pub fn text_of(expr: &Expr) -> Option<&str> {
-    let ExprKind::Decay(array) = &without_conversions(expr).kind else { return None };
-    let ExprKind::String(bytes) = &array.kind else { return None };
-    std::str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))
-}
-
-/// An ASCII literal, or a choice between such.
-pub fn is_chosen_text(expr: &Expr) -> bool {
-    match &without_conversions(expr).kind {
-        ExprKind::Conditional(_, then, otherwise) => {
-            is_chosen_text(then) && is_chosen_text(otherwise)
-        }
-        _ => text_of(expr).is_some_and(str::is_ascii),
     }
 }
 

@@ -156,6 +156,7 @@ impl Writer<'_> {
         }
         let ty = Type::new(TypeKind::Record(id));
         let derives = match record.copy_constructor {
+            _ if self.plan.defaulted.contains(&id) => Some(quote!(#[derive(Clone, Copy, Default)])),
             _ if is_plain(program, &ty) => Some(quote!(#[derive(Clone, Copy)])),
             _ if self.plan.without_clone.contains(&id) => None,
             None if !record.is_union && !self.is_cloned_on_host(id) => {
@@ -260,15 +261,21 @@ impl Writer<'_> {
             );
             return None;
         }
-        if record.destructor == Some(id) {
-            return Some(
-                quote!(impl Drop for #ty { fn drop(&mut self) { unsafe { Self::#name(Ptr::new(self)) } } }),
-            );
-        }
-        let source = &self.program[id][*self.program[id].call_parameters().first()?].ty;
-        let source =
-            self.adapt_pointer(quote!(ConstPtr::new(self)), source.pointee()?, false, source);
-        is_special.then(|| quote!(impl Clone for #ty { fn clone(&self) -> Self { unsafe { Self::#name(#source) } } }))
+        let &parameter = self.program[id].call_parameters().first().filter(|_| is_special)?;
+        let source = &self.program[id][parameter].ty;
+        let object = match () {
+            _ if self.plan.references.is_borrowed(id, parameter) => quote!(self),
+            _ if record.destructor == Some(id) => quote!(Ptr::new(self)),
+            _ => self.adapt_pointer(quote!(ConstPtr::new(self)), source.pointee()?, false, source),
+        };
+        let call = match self.plan.safe.contains(&id) {
+            true => quote!(Self::#name(#object)),
+            false => quote!(unsafe { Self::#name(#object) }),
+        };
+        Some(match record.destructor == Some(id) {
+            true => quote!(impl Drop for #ty { fn drop(&mut self) { #call } }),
+            false => quote!(impl Clone for #ty { fn clone(&self) -> Self { #call } }),
+        })
     }
 
     /// C lets an enumeration hold any value of its integer type, so it is that type, with constants.

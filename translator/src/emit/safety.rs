@@ -2,6 +2,7 @@
 
 use super::function::write_function;
 use super::plan::Plan;
+use crate::analysis::buffers::{RESULT, whole_variable};
 use crate::analysis::sides::is_constant;
 use crate::analysis::uses::Item;
 use crate::ir::*;
@@ -51,6 +52,7 @@ fn has_safe_operations(plan: &Plan, id: FunctionId) -> bool {
     let is_safe_local = |local: LocalId| {
         let ty = &function[local].ty;
         match ty.pointee().or(ty.element()) {
+            _ if plan.texts.contains(&(id, local)) => true,
             Some(inner) if ty.is_reference() && is_own_struct(program, inner) => true,
             Some(inner) if ty.is_reference() || plan.buffers.get(id, local).is_some() => {
                 is_inert(program, inner)
@@ -59,10 +61,10 @@ fn has_safe_operations(plan: &Plan, id: FunctionId) -> bool {
         }
     };
     let is_buffer = |pointer: &Expr| {
-        crate::analysis::pointer_uses::whole_variable(pointer)
-            .is_some_and(|local| plan.buffers.get(id, local).is_some())
+        whole_variable(pointer).is_some_and(|local| plan.buffers.get(id, local).is_some())
     };
-    let mut is_safe = is_inert(program, &function.result)
+    let owned = function.result.pointee().filter(|_| plan.buffers.get(id, RESULT).is_some());
+    let mut is_safe = is_inert(program, owned.unwrap_or(&function.result))
         && function.call_parameters().iter().copied().all(is_safe_local);
     block.walk(&mut |node| {
         is_safe &= match node {
@@ -76,7 +78,9 @@ fn has_safe_operations(plan: &Plan, id: FunctionId) -> bool {
                     pointer.ty.is_reference() || is_buffer(pointer)
                 }
                 Global(global) => {
-                    program[*global].declaration.mapping.is_some() || is_constant(&program[*global])
+                    program[*global].declaration.mapping.is_some()
+                        || is_constant(&program[*global])
+                        || plan.statics.contains_key(global)
                 }
                 Field(whole, index) if expr.is_place() && is_own_struct(program, &whole.ty) => {
                     let field = whole.ty.record().map(|id| &program[id].fields[*index]);
@@ -137,12 +141,12 @@ pub fn is_inert(program: &Program, ty: &Type) -> bool {
         && (!is_library || record.declaration.template_arguments.iter().all(is_simple_argument))
 }
 
-/// Whether the Rust form of a library function may be `unsafe`. `is_literal` says which arguments are
+/// Whether the Rust form of a library function may be `unsafe`. `is_text` says which arguments are
 /// passed as `&str`.
 pub fn is_unsafe_call(
     program: &Program,
     function: &Function,
-    is_literal: &dyn Fn(usize) -> bool,
+    is_text: &dyn Fn(usize) -> bool,
     on_device: bool,
 ) -> bool {
     let has = |attribute| {
@@ -151,7 +155,7 @@ pub fn is_unsafe_call(
     let is_safe =
         |ty: &Type| is_inert(program, ty.pointee().filter(|_| ty.is_reference()).unwrap_or(ty));
     let parameters = function.call_parameters().iter().enumerate();
-    let parameters = parameters.filter(|(position, _)| !is_literal(*position));
+    let parameters = parameters.filter(|(position, _)| !is_text(*position));
     let mut types = parameters.map(|(_, &id)| &function[id].ty).chain([&function.result]);
     !types.all(is_safe)
         || function.is_variadic

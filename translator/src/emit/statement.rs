@@ -7,6 +7,7 @@ use super::place::Access;
 use super::plan::is_shared;
 use super::types::primitive_name;
 use super::writer::{Rust, Target, Writer};
+use crate::analysis::buffers::RESULT;
 use crate::analysis::ownership::is_plain;
 use crate::analysis::places::*;
 use crate::analysis::propagation::must_succeed;
@@ -44,6 +45,9 @@ impl Writer<'_> {
     }
 
     pub fn statement(&mut self, statement: &Stmt) -> Rust {
+        if let Some(guard) = self.shortened_guard(statement) {
+            return guard;
+        }
         match &statement.kind {
             StmtKind::Let(id, value) => self.declaration(*id, value),
             StmtKind::LetVariableArray(id, count) => self.variable_array(*id, count),
@@ -101,12 +105,11 @@ impl Writer<'_> {
             return self.unsupported(value.span, "a declaration in an initialiser");
         };
         let ty = &local.ty;
-        if let Some(elements) = self.buffer(id).and_then(|_| self.buffer_value(ty, value)) {
-            let pattern = self.bind_local(id);
-            return quote!(let #pattern = #elements;);
+        if let Some(declaration) = self.buffer_declaration(id, ty, value) {
+            return declaration;
         }
         if self.liveness.deferred.contains(&id) {
-            let (pattern, ty) = (self.bind_local(id), self.ty(ty));
+            let (pattern, ty) = (self.bind_local(id), self.variable_type(id, ty));
             return quote!(let #pattern: #ty;);
         }
         if let ExprKind::AddressOf(place) = &value.kind
@@ -192,6 +195,10 @@ impl Writer<'_> {
         let program = self.program;
         let result = match &expr.kind {
             ExprKind::Assign(target, value) => return self.store(target, value),
+            ExprKind::CompoundAssign(op, target, value) if self.static_cell(target).is_some() => {
+                let changed = ExprKind::Binary(*op, target.clone().load().into(), value.clone());
+                return self.store(target, &Expr::new(changed, target.ty.clone(), expr.span));
+            }
             ExprKind::CompoundAssign(op, target, value) => {
                 let is_amount = op.is_shift() || target.ty.is_pointer();
                 let value =
@@ -262,6 +269,7 @@ impl Writer<'_> {
             .map(|effect| quote!(#effect;));
         let value = match value.filter(|_| !result.is_void()) {
             None if result.is_void() => None,
+            value if self.buffer(RESULT).is_some() => self.owned_value(RESULT, &result, value),
             None => {
                 Some(self.value(&Expr::new(ExprKind::Zero, result, Span::default()), Typing::Known))
             }
@@ -382,7 +390,8 @@ impl Writer<'_> {
             return quote!(for #pattern in (#values));
         }
         // Rust's iterators borrow the container, so they serve only if the body cannot reach it.
-        let is_private = storage_local(range)
+        let holder = self.holder(range);
+        let is_private = holder
             .is_some_and(|local| mention_count(Child::Statements(&body.statements), local) == 0);
         let access = if ty.is_reference() { Access::through(&ty) } else { Access::Read };
         let container = self.place(range, access);

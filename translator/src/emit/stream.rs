@@ -2,7 +2,8 @@
 
 use super::literal::Typing;
 use super::place::Access;
-use super::print::{is_chosen_text, print_macro, text_of};
+use super::print::print_macro;
+use super::text::text_of;
 use super::writer::{Rust, Writer};
 use crate::analysis::formats::{Look, insertion, without_bases};
 use crate::analysis::places::{is_misaligned, library_call, without_conversions};
@@ -108,7 +109,7 @@ impl Writer<'_> {
         match operand.ty.kind() {
             TypeKind::Reference(_) => self.place(&operand.clone().dereference(), Access::Read),
             TypeKind::Bool => self.converted(operand, &Type::int(IntKind::Int), Typing::Open),
-            TypeKind::Pointer(_) if is_chosen_text(operand) => self.chosen_text(operand),
+            TypeKind::Pointer(_) if self.is_text(operand) => self.text(operand),
             TypeKind::Pointer(_) => {
                 let text = without_conversions(operand);
                 let is_text =

@@ -22,6 +22,8 @@ pub type Rust = TokenStream;
 #[derive(Clone, Default)]
 pub struct Needs {
     pub used: HashSet<Variable>,
+    /// Uses as a `&str`, which are not among `used`.
+    pub used_as_text: HashSet<Variable>,
     pub mutable: HashSet<Variable>,
     /// Locals that are a method's receiver, so that Rust must know their type at once.
     pub annotated: HashSet<LocalId>,
@@ -146,7 +148,9 @@ impl<'a> Writer<'a> {
     pub fn bind(&mut self, variable: Variable, original: &str) -> Rust {
         let is_unread =
             matches!(variable, Variable::Local(id) if self.liveness.never_read.contains(&id));
-        let prefix = if self.known.used.contains(&variable) && !is_unread { "" } else { "_" };
+        let is_used =
+            self.known.used.contains(&variable) || self.known.used_as_text.contains(&variable);
+        let prefix = if is_used && !is_unread { "" } else { "_" };
         let may_hide = |other: Variable| match (self.current(), variable, other) {
             (Some(function), Variable::Local(new), Variable::Local(old)) => {
                 self.shadowing.may_hide(function, new, old)

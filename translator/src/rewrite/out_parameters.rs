@@ -1,8 +1,8 @@
 //! Makes a reference of each pointer parameter that is only ever `*p`, and is given only `&x`.
 //! Whether it then becomes a Rust reference is decided as for any other.
 
-use crate::analysis::places::{loaded_local, points_to_mutable};
-use crate::analysis::uses::{Item, Uses, main_function};
+use crate::analysis::places::{loaded_local, without_added_const};
+use crate::analysis::uses::Uses;
 use crate::ir::*;
 use std::collections::HashSet;
 
@@ -45,41 +45,17 @@ fn as_reference(pointer: &Type) -> Type {
     pointer.pointee().map_or_else(|| pointer.clone(), Type::reference_to)
 }
 
-fn without_added_const(pointer: &Expr) -> &Expr {
-    match &pointer.kind {
-        ExprKind::Convert(inner)
-            if points_to_mutable(&inner.ty)
-                && inner.ty.pointee().map(|pointee| pointee.qualified(true, false)).as_ref()
-                    == pointer.ty.pointee() =>
-        {
-            inner
-        }
-        _ => pointer,
-    }
-}
-
 fn choose(program: &Program, uses: &Uses) -> HashSet<Parameter> {
-    // A library's callers are unknown.
-    let Some(main) = main_function(program) else { return HashSet::new() };
-    let in_initializers: HashSet<_> =
-        program.global_ids().flat_map(|id| uses.of(Item::Global(id))).collect();
     let mut chosen = HashSet::new();
-    for id in program.function_ids() {
+    for id in uses.with_known_callers(program) {
         let function = &program[id];
-        let is_free = function.declaration.mapping.is_none()
-            && function.block().is_some()
-            && function.space != ExecutionSpace::Kernel
-            && id != main
-            && !uses.address_taken.contains(&id)
-            && !in_initializers.contains(&Item::Function(id));
         let points_to_object = |&&local: &&LocalId| {
             let ty = &function[local].ty;
             let is_object =
                 |pointee: &Type| program.size_of(pointee).is_some() && !pointee.is_volatile;
             ty.is_pointer() && !ty.is_volatile && ty.pointee().is_some_and(is_object)
         };
-        let parameters =
-            function.call_parameters().iter().filter(|_| is_free).filter(points_to_object);
+        let parameters = function.call_parameters().iter().filter(points_to_object);
         chosen.extend(parameters.map(|&local| (id, local)));
     }
     loop {

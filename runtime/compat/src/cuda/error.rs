@@ -88,6 +88,16 @@ pub fn error_string(status: Status) -> ConstPtr<i8> {
     c_str(texts(status).1)
 }
 
+/// `cudaGetErrorName`, as Rust's text.
+pub fn name_of(status: Status) -> &'static str {
+    texts(status).0.to_str().expect("the names are ASCII")
+}
+
+/// `cudaGetErrorString`, as Rust's text.
+pub fn description_of(status: Status) -> &'static str {
+    texts(status).1.to_str().expect("the descriptions are ASCII")
+}
+
 /// An error for which [`status`] gives `code`. CUDA tells apart more invalid arguments than
 /// `ErrorKind` does, so the code's description is the message, and identifies it.
 pub(super) fn invalid(code: Status) -> Error {

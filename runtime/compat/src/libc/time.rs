@@ -32,6 +32,24 @@ c_structs! {
     }
 }
 
+/// `time(NULL)`.
+pub fn seconds_now() -> i64 {
+    // SAFETY: `time` takes null.
+    unsafe { super::time(Ptr::null()) }
+}
+
+/// `gettimeofday(&now, NULL)`.
+pub fn time_of_day(now: &mut TimeVal) -> i32 {
+    // SAFETY: `now` is valid for the call, and the zone may be null.
+    unsafe { super::gettimeofday(Ptr::new(now), Ptr::null()) }
+}
+
+/// `clock_gettime(clock, &now)`.
+pub fn clock_time(clock: i32, now: &mut TimeSpec) -> i32 {
+    // SAFETY: `now` is valid for the call.
+    unsafe { super::clock_gettime(clock, Ptr::new(now)) }
+}
+
 /// Stores `end − start`.
 ///
 /// # Safety

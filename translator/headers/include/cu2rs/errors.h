@@ -56,5 +56,5 @@ typedef enum cudaError cudaError_t;
 
 [[rust("cuda::take_last_error()")]] cudaError_t cudaGetLastError();
 [[rust("cuda::last_error()")]] cudaError_t cudaPeekAtLastError();
-[[rust("cuda::error_name($0)")]] [[rust_pure]] const char *cudaGetErrorName(cudaError_t);
-[[rust("cuda::error_string($0)")]] [[rust_pure]] const char *cudaGetErrorString(cudaError_t);
+[[rust("cuda::error_name($0)")]] [[rust_text("cuda::name_of($0)")]] [[rust_pure]] const char *cudaGetErrorName(cudaError_t);
+[[rust("cuda::error_string($0)")]] [[rust_text("cuda::description_of($0)")]] [[rust_pure]] const char *cudaGetErrorString(cudaError_t);

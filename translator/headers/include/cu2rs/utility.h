@@ -5,7 +5,8 @@
 #include <math.h>
 
 namespace std {
-template <class _T> [[rust("stl::swap(&raw mut $0, &raw mut $1)")]] [[rust_unsafe]] __ANYWHERE void swap(_T &, _T &);
+template <class _T> [[rust("stl::swap(&raw mut $0, &raw mut $1)")]] [[rust_unsafe]]
+[[rust_borrowing("core::mem::swap(&mut $place0, &mut $place1)")]] __ANYWHERE void swap(_T &, _T &);
 
 // Rust has the least and the greatest of numbers and strings. A class's need its `operator<`.
 #define __EXTREME(name, a, b)                                                                                   \

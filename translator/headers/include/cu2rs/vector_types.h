@@ -3,7 +3,7 @@
 #include <cu2rs/prelude.h>
 
 #define __VECTOR(name, Rust, alignment, fields, parameters, arguments)                       \
-  struct [[rust(Rust)]] [[rust_atomic("Atomic" Rust)]] alignas(alignment) name { fields; };  \
+  struct [[rust(Rust)]] [[rust_atomic("Atomic" Rust)]] [[rust_default]] alignas(alignment) name { fields; };  \
   __PURE(Rust "::new" arguments) name make_##name parameters;
 #define __FIELDS(...) __VA_ARGS__
 #define __VECTOR4(name, Rust, T, alignment) \

@@ -14,11 +14,11 @@ typedef unsigned long long u_int64_t;
 typedef int pid_t, clockid_t;
 typedef long ssize_t, off_t, time_t, clock_t, suseconds_t;
 
-struct [[rust("libc::TimeVal")]] timeval {
+struct [[rust("libc::TimeVal")]] [[rust_default]] timeval {
   time_t tv_sec;
   suseconds_t tv_usec;
 };
-struct [[rust("libc::TimeSpec")]] timespec {
+struct [[rust("libc::TimeSpec")]] [[rust_default]] timespec {
   time_t tv_sec;
   long tv_nsec;
 };

@@ -4,7 +4,7 @@ use super::call::library_value;
 use super::merger::Merger;
 use super::parameter::Bound;
 use super::{each, require, same};
-use crate::analysis::pointer_uses::whole_variable;
+use crate::analysis::buffers::whole_variable;
 use crate::ir::*;
 use crate::source::Span;
 use std::mem::discriminant;

@@ -2,6 +2,7 @@
 
 use super::parameter::*;
 use super::{Generic, Generics, Lessons, each, require, same};
+use crate::analysis::buffers::RESULT;
 use crate::analysis::flow::completes;
 use crate::analysis::uses::Item;
 use crate::emit::names::{camel, shouty, variant};
@@ -178,14 +179,16 @@ fn have_one_plan(plan: &Plan, instances: &[FunctionId]) -> bool {
         let function = &plan.program[id];
         let of_local = |local| {
             let is_restricted = plan.restricted.contains(&(id, local));
-            (plan.references.is_borrowed(id, local), plan.buffers.get(id, local), is_restricted)
+            let buffer = (plan.buffers.get(id, local), plan.buffers.is_tested(id, local));
+            let is_text = plan.texts.contains(&(id, local));
+            (plan.references.is_borrowed(id, local), buffer, is_text, is_restricted)
         };
         (
             (function.kind, function.space, function.throws, &function.parameters),
             (plan.on_device.contains(&Item::Function(id)), plan.work_items.rank(id)),
             [&plan.safe, &plan.able_to_propagate, &plan.returning_result]
                 .map(|set| set.contains(&id)),
-            Vec::from_iter(function.local_ids().map(of_local)),
+            Vec::from_iter(function.local_ids().chain([RESULT]).map(of_local)),
         )
     };
     let is_owned = |item: &Item| {

@@ -22,6 +22,7 @@ mod types;
 use super::function::write_function;
 use super::names::Names;
 use super::plan::Plan;
+use crate::analysis::places::Variable;
 use crate::analysis::uses::Item;
 use crate::ir::*;
 use merger::Merger;
@@ -118,7 +119,11 @@ fn is_kernel(program: &Program, id: FunctionId) -> bool {
 fn can_be_written(plan: &Plan, id: FunctionId) -> bool {
     let (rust, writer) = write_function(plan, id);
     let is_unsafe = writer.needs.has_unsafe_call || super::safety::has_unsafe_name(rust);
-    writer.errors.is_empty() && !(is_unsafe && plan.safe.contains(&id))
+    let is_text =
+        |used: &Variable| matches!(*used, Variable::Local(id) if writer.is_text_parameter(id));
+    writer.errors.is_empty()
+        && !writer.needs.used.iter().any(is_text)
+        && !(is_unsafe && plan.safe.contains(&id))
 }
 
 /// The instances of each function template that has several, callees before their callers.

@@ -4,7 +4,7 @@ use super::arithmetic::spelled_out;
 use super::call::library_value;
 use super::merger::Merger;
 use super::{each, require, same};
-use crate::analysis::buffers::{Allocation, Buffer, allocation};
+use crate::analysis::buffers::{Buffer, Fresh, RESULT};
 use crate::analysis::places::{borrowed_variable, written_place};
 use crate::analysis::sizes::element_count;
 use crate::emit::plan::is_shared;
@@ -25,12 +25,17 @@ impl Merger<'_> {
     /// Adds to `before` what must come first.
     fn statement(&mut self, nodes: &[&Stmt], before: &mut Vec<Stmt>) -> Option<StmtKind> {
         require(nodes.iter().all(|node| has_same_head(nodes[0], node)))?;
-        let values = each(nodes, |node| match &node.kind {
-            StmtKind::Let(_, value) | StmtKind::Expr(value) => Some(value),
-            _ => None,
-        });
+        if let Some((owner, _)) = self.allocation(nodes[0]) {
+            return self.owner_statement(nodes, owner);
+        }
         match nodes[0].kind {
-            StmtKind::Expr(_) => return self.effect(&values?, before).map(StmtKind::Expr),
+            StmtKind::Expr(_) => {
+                let values = each(nodes, |node| match &node.kind {
+                    StmtKind::Expr(value) => Some(value),
+                    _ => None,
+                });
+                return self.effect(&values?, before).map(StmtKind::Expr);
+            }
             StmtKind::Static(_) => {
                 let variables = each(nodes, |node| match node.kind {
                     StmtKind::Static(id) => Some(id),
@@ -39,13 +44,10 @@ impl Merger<'_> {
                 return self.variable(&variables?).map(StmtKind::Static);
             }
             StmtKind::Let(local, _)
-                if let Some(buffer) = self.plan.buffers.get(self.first(), local) =>
+                if self.plan.buffers.get(self.first(), local) == Some(Buffer::Array) =>
             {
                 let ty = self.locals[local.0 as usize].ty.clone();
-                self.zeroes(ty.pointee().or(ty.element())?);
-                if buffer == Buffer::Vector {
-                    return Some(StmtKind::Let(local, self.vector(&values?, ty)?));
-                }
+                self.zeroes(ty.element()?);
             }
             _ => {}
         }
@@ -84,24 +86,55 @@ impl Merger<'_> {
         Some(variables[0])
     }
 
+    /// The `Vec` that a statement allocates, with the value that it gives it.
+    fn allocation<'s>(&self, statement: &'s Stmt) -> Option<(LocalId, &'s Expr)> {
+        let (owner, value) = match &statement.kind {
+            StmtKind::Let(local, value) => (*local, value),
+            StmtKind::Return(Some(value)) => (RESULT, value),
+            StmtKind::Expr(Expr { kind: ExprKind::Assign(target, value), .. })
+                if let ExprKind::Local(local) = target.kind =>
+            {
+                (local, &**value)
+            }
+            _ => return None,
+        };
+        require(self.plan.buffers.get(self.first(), owner) == Some(Buffer::Vector))?;
+        let fresh = Fresh::of(self.program, value)?;
+        matches!(fresh, Fresh::Elements(_) | Fresh::Bytes(_)).then_some((owner, value))
+    }
+
+    fn owner_statement(&mut self, nodes: &[&Stmt], owner: LocalId) -> Option<StmtKind> {
+        let values = each(nodes, |node| self.allocation(node).filter(|found| found.0 == owner))?;
+        let values: Vec<_> = values.into_iter().map(|(_, value)| value).collect();
+        let ty = self.type_of(&values)?;
+        self.zeroes(ty.pointee()?);
+        let value = self.vector(&values, ty.clone())?;
+        Some(match nodes[0].kind {
+            StmtKind::Let(..) => StmtKind::Let(owner, value),
+            StmtKind::Return(_) => StmtKind::Return(Some(value)),
+            _ => StmtKind::Expr(Expr::new(ExprKind::Local(owner), ty, value.span).assign(value)),
+        })
+    }
+
     /// The allocation of a `Vec`, as a count of elements, since their size is not known.
     fn vector(&mut self, values: &[&Expr], ty: Type) -> Option<Expr> {
         let (program, span) = (self.program, values[0].span);
         let size_type = Type::int(IntKind::UnsignedLong);
-        let amounts = each(values, |value| allocation(program, value))?;
-        let count = |(amount, value): (&Allocation, &&Expr)| match *amount {
-            Allocation::Elements(count) => Some(count.clone().convert(&size_type)),
-            Allocation::Bytes(bytes) => {
+        let amounts = each(values, |value| Fresh::of(program, value))?;
+        let count = |(amount, value): (&Fresh, &&Expr)| match *amount {
+            Fresh::Elements(count) => Some(count.clone().convert(&size_type)),
+            Fresh::Bytes(bytes) => {
                 element_count(program, bytes, program.size_of(value.ty.pointee()?)?)
             }
+            Fresh::Nothing | Fresh::Result(_) => None,
         };
         let element = ty.pointee()?.unqualified();
         let count = match amounts.iter().zip(values).map(count).collect::<Option<Vec<_>>>() {
             Some(counts) => self.expression(&Vec::from_iter(&counts))?,
             None => {
                 let bytes = amounts.iter().map(|amount| match *amount {
-                    Allocation::Bytes(bytes) => Some(bytes),
-                    Allocation::Elements(_) => None,
+                    Fresh::Bytes(bytes) => Some(bytes),
+                    _ => None,
                 });
                 let bytes = self.expression(&bytes.collect::<Option<Vec<_>>>()?)?;
                 let size =

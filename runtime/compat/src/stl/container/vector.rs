@@ -11,6 +11,10 @@ pub trait VectorMethods<T> {
     fn data(&self) -> Ptr<T>;
     /// The first element.
     fn const_data(&self) -> ConstPtr<T>;
+    /// Whether it has no memory, so that [`data`](Self::data) is null.
+    fn is_null(&self) -> bool {
+        self.const_data().is_null()
+    }
     /// Just past the last element.
     fn end(&self) -> Ptr<T>;
     /// Just past the last element.
