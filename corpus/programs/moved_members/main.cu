@@ -125,6 +125,23 @@ static void wrappers() {
   printf("%d %d %d\n", captured.id, read(), moved());
 }
 
+static std::pair<std::unique_ptr<int>, std::string> named(int id) { return std::make_pair(std::make_unique<int>(id), "x"); }
+static std::optional<std::unique_ptr<int>> maybe(int id) {
+  if (id == 0) return {};
+  auto made = std::make_unique<int>(id);
+  return made;
+}
+
+static void results() {
+  std::unique_ptr<int> first;
+  std::string name;
+  std::tie(first, name) = named(1);
+  std::tuple<std::unique_ptr<int>, std::string> second = named(2);
+  auto third = std::get<0>(named(3)), fourth = maybe(4).value(), fifth = *maybe(5);
+  auto sixth = maybe(0).value_or(std::make_unique<int>(6)), seventh = maybe(7).value_or(nullptr);
+  printf("%s %d %d %d %d %d %d %d\n", name.c_str(), *first, *std::get<0>(second), *third, *fourth, *fifth, *sixth, *seventh);
+}
+
 struct Node : std::enable_shared_from_this<Node> {
   int id;
   explicit Node(int id) : id(id) {}
@@ -155,6 +172,7 @@ int main() {
   classes();
   containers();
   wrappers();
+  results();
   owners();
   temporaries();
 }

@@ -127,6 +127,16 @@ impl<'a> Analyzer<'a> {
                 let expiring = Expr { ty: reference(&object.ty, true), ..object.address() };
                 self.copy_object(expiring.dereference())
             }
+            // So is a variable that converts to the result, if it converts as an rvalue.
+            Operand::Expr(object)
+                if matches!(object.kind, ExprKind::Local(_))
+                    && result.record().is_some()
+                    && !self.is_trivially_copyable(&object.ty) =>
+            {
+                let expiring = Expr { ty: reference(&object.ty, true), ..object.clone().address() };
+                self.convert_expr(expiring.dereference(), &result)
+                    .or_else(|_| self.convert_expr(object, &result))
+            }
             other => self.convert(other, &result),
         }
     }
