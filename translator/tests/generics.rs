@@ -1,5 +1,6 @@
-//! Which templates become generic, and which keep a name for each instance. `corpus/programs/generics`
-//! checks that the generic forms compile, and compute what the originals do.
+//! Which templates become generic, and which keep a name for each instance. `generics` and
+//! `generic_classes` in `corpus/programs` check that the generic forms compile, and compute what the
+//! originals do.
 
 use cu2rs::pipeline::Settings;
 use cu2rs::preprocess::MemoryFiles;
@@ -187,4 +188,61 @@ fn long_instances_that_are_refused_are_still_written_once() {
         ),
         &["macro_rules! define_f"],
     );
+}
+
+/// `C` is the template.
+#[track_caller]
+fn check_class_refused(source: &str) {
+    let rust = translate(source);
+    assert!(!rust.contains("struct C<") && rust.matches("repr(C").count() > 1, "{rust}");
+}
+
+#[test]
+fn each_member_of_a_generic_class_has_the_bound_that_it_needs() {
+    check(
+        "template <class T, int N> struct C {
+           T row[N];
+           T first() const { return row[0]; }
+           template <class U> U scaled(U by) const { return U(row[0]) * by; }
+           T low() const { return row[0] & 1; }
+         };
+         int main() {
+           C<int, 2> a = {}; C<float, 3> b = {};
+           return a.first() + b.first() + a.scaled(1.0) + b.scaled(2) + a.low();
+         }",
+        &[
+            "struct C<T: Copy, const N: usize> { pub row: Array<T, N>, }",
+            "impl<T: Copy, const N: usize> C<T, N> { pub unsafe fn first(",
+            "impl<T: num::Arithmetic, const N: usize> C<T, N> { pub unsafe fn scaled<U: num::Arithmetic>(",
+            "impl C<i32, 2> { pub unsafe fn low(",
+            "b.scaled::<i32>(2)",
+        ],
+    );
+}
+
+#[test]
+fn a_vector_s_element_may_be_a_parameter() {
+    check(
+        "#include <vector>
+         template <class T> T f(int n) { std::vector<T> all(n); all.push_back(2); return all[n]; }
+         int main() { return f<int>(1) + f<double>(2); }",
+        &["fn f<T: num::Arithmetic>", "vec![T::ZERO; n as usize]", "all.push(T::of(2))"],
+    );
+}
+
+#[test]
+fn a_class_is_refused_if_its_layout_or_a_member_has_no_generic_form() {
+    let user = "int main() { C<int> a = {}; C<double> b = {}; return a.get() + b.get(); }";
+    for class in [
+        "struct C { int x; int get() { return sizeof(T); } };",
+        "struct C { C *next; int get() { return !next; } };",
+        "struct C { T x; int flag : 1; int get() { return flag; } };",
+        "struct alignas(32) C { T x; int get() { return x; } };",
+        "union C { T x; int y; int get() { return y; } };",
+        "struct C { T x; int get() { static int calls; return ++calls; } };",
+        // `Drop` can ask for no more than the struct does.
+        "struct C { T x; int get() { return 1; } ~C() { x = x * x; } };",
+    ] {
+        check_class_refused(&format!("template <class T> {class} {user}"));
+    }
 }

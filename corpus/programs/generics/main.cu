@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <limits>
 
 #define COUNT 256
 
@@ -115,6 +116,10 @@ template <class T, int N> T sumOfPowers(T base) {
 
 template <class T> T gcd(T a, T b) { return b == 0 ? a : gcd(b, a % b); }
 
+template <class T> T halfRange() { return std::numeric_limits<T>::max() / 4 - std::numeric_limits<T>::lowest() / 4; }
+
+template <class T> T afterOne() { return std::numeric_limits<T>::epsilon() + 1; }
+
 int advance(int *position) { return ++*position; }
 
 // The right side comes first, and moves the target.
@@ -166,6 +171,7 @@ int main() {
   printf("pick %d %d\n", pick<FORWARD, true>(values, 3), pick<BACKWARD, false>(values, 3));
   printf("powers %d %g\n", sumOfPowers<int, 4>(3), sumOfPowers<double, 3>(0.5));
   printf("gcd %d %llu\n", gcd(84, 36), gcd(1ULL << 40, 3ULL << 33));
+  printf("limits %d %g %.8f %.17f\n", halfRange<int>(), halfRange<float>(), afterOne<float>(), afterOne<double>());
   printf("ahead %d %g\n", addAhead(5), addAhead(0.5));
 
   calls<int>();

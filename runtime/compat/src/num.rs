@@ -40,6 +40,10 @@ pub trait Arithmetic:
     const ZERO: Self;
     /// 1.
     const ONE: Self;
+    /// The least finite value.
+    const MIN: Self;
+    /// The greatest finite value.
+    const MAX: Self;
 
     /// `value as Self`.
     #[inline(always)]
@@ -96,6 +100,8 @@ macro_rules! numbers {
         impl Arithmetic for $number {
             const ZERO: Self = 0 as Self;
             const ONE: Self = 1 as Self;
+            const MIN: Self = $number::MIN;
+            const MAX: Self = $number::MAX;
 
             #[inline(always)]
             fn to<T: Arithmetic>(self) -> T {
@@ -159,6 +165,13 @@ macro_rules! reals {
     ) => {
         /// `f32` or `f64`.
         pub trait Real: Arithmetic + Neg<Output = Self> {
+            /// The least normal value above 0.
+            const MIN_POSITIVE: Self;
+            /// The distance from 1 to the next value.
+            const EPSILON: Self;
+            /// Positive infinity.
+            const INFINITY: Self;
+
             $(
                 #[doc = concat!("As [`f64::", stringify!($method), "`].")]
                 fn $method(self $(, $operand: Self)*) -> Self;
@@ -178,6 +191,10 @@ macro_rules! reals {
         [$($function:ident $single:ident($($argument:ident),*))*]
     ) => {
         impl Real for $float {
+            const MIN_POSITIVE: Self = $float::MIN_POSITIVE;
+            const EPSILON: Self = $float::EPSILON;
+            const INFINITY: Self = $float::INFINITY;
+
             $(
                 #[inline(always)]
                 fn $method(self $(, $operand: Self)*) -> Self {

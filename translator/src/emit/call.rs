@@ -44,7 +44,7 @@ impl Writer<'_> {
             let (name, receiver) =
                 (self.item_name(Item::Function(id), whole.span), values.remove(0));
             let values = item.into_iter().chain(values);
-            let generics = self.generic_arguments(Item::Function(id));
+            let generics = self.generic_arguments(id);
             quote!(#receiver.#name #generics(#(#values),*))
         } else {
             let (path, values) =
@@ -70,12 +70,11 @@ impl Writer<'_> {
 
     pub fn function_path(&mut self, id: FunctionId, span: Span) -> Rust {
         let name = self.item_name(Item::Function(id), span);
-        let generics = self.generic_arguments(Item::Function(id));
-        let Some(parent) = self.program[id].declaration.parent else {
+        let generics = self.generic_arguments(id);
+        let Some(parent) = self.class_of(id) else {
             self.needs.callees.insert(name.to_string());
             return quote!(#name #generics);
         };
-        let parent = self.ty(&Type::new(TypeKind::Record(parent)));
         quote!(#parent::#name #generics)
     }
 

@@ -17,25 +17,29 @@ struct Entry {
     instance: Option<Item>,
 }
 
-/// The instance of a template whose definition holds `item`: a class, or the item itself.
-pub fn instance_of(program: &Program, item: Item) -> Option<Item> {
+/// The instance of a template whose definition holds `item`: a class, or the item itself. A generic
+/// item is written once, so it is no instance.
+pub fn instance_of(plan: &Plan, item: Item) -> Option<Item> {
+    let program = plan.program;
     let own = item.declaration(program);
     let holder = own.parent.map(Item::Record).or(own.owner.map(Item::Function));
     let is_inside = |holder: &Item| {
         let outer = holder.declaration(program).span;
         outer.file == own.span.file && outer.start <= own.span.start && own.span.end <= outer.end
     };
-    match holder.and_then(|holder| Some((instance_of(program, holder)?, is_inside(&holder)))) {
+    match holder.and_then(|holder| Some((instance_of(plan, holder)?, is_inside(&holder)))) {
         Some((instance, true)) => Some(instance),
         Some((_, false)) => Some(item),
-        None => (!own.template_arguments.is_empty()).then_some(item),
+        None => {
+            (!own.template_arguments.is_empty() && !plan.generics.is_instance(item)).then_some(item)
+        }
     }
 }
 
 impl Entries {
     /// Adds a text, joining a method to the `impl` block before it if that is of the same type.
     pub fn push(&mut self, text: String, stands_apart: bool, instance: Option<Item>) {
-        let text = text.replace("}\nimpl ", "}\n\nimpl ");
+        let text = text.replace("}\nimpl", "}\n\nimpl");
         match self.0.last_mut() {
             _ if text.is_empty() => {}
             Some(last) if instance.is_some() && last.instance == instance => {
@@ -103,7 +107,7 @@ impl Entry {
 
 fn join_methods(previous: &mut String, text: &str) -> bool {
     let Some((opening, methods)) = text.split_once('\n') else { return false };
-    let is_same_block = opening.starts_with("impl ")
+    let is_same_block = opening.starts_with("impl")
         && previous.ends_with("\n}\n")
         && previous.lines().rfind(|line| line.ends_with('{') && !line.starts_with(' '))
             == Some(opening);

@@ -120,7 +120,7 @@ impl Writer<'_> {
         };
         let (attribute, result) = (self.attribute(function), result.into_iter());
         let safety = (!plan.safe.contains(&id)).then(|| quote!(unsafe));
-        let (generics, bounds) = (self.generic_parameters(), self.kernel_bounds());
+        let (generics, bounds) = (self.generic_parameters(false), self.kernel_bounds());
         quote!(#attribute pub #safety fn #name #generics(#(#parameters),*) #(-> #result)* #bounds)
     }
 

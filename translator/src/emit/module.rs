@@ -105,12 +105,12 @@ impl Layout<'_> {
         // All that is in one instance of a template stands together.
         let mut items = items.to_vec();
         items.sort_by_cached_key(|&item| {
-            let outer = instance_of(plan.program, item).unwrap_or(item);
+            let outer = instance_of(plan, item).unwrap_or(item);
             let span = outer.declaration(plan.program).span;
             (span.file, span.start, outer)
         });
         for item in items {
-            let (instance, place) = (instance_of(plan.program, item), place_of(plan, item));
+            let (instance, place) = (instance_of(plan, item), place_of(plan, item));
             let documentation = comments.documentation.get(&place).map_or(&[][..], Vec::as_slice);
             let text = self.write_item(item, docs(sources, documentation));
             let (home, file) =
@@ -181,6 +181,8 @@ impl Layout<'_> {
         let rust = match item {
             Item::Alias(id) => writer.alias_definition(id),
             Item::Enum(id) => writer.enum_definition(id),
+            Item::Record(_) if plan.generics.covers(item) => Rust::new(),
+            Item::Record(_) if let Some(class) = writer.generic_class_definition() => class,
             Item::Record(id) => writer.record_definition(id),
             Item::Global(id) => {
                 let (remark, global) = (
@@ -189,7 +191,7 @@ impl Layout<'_> {
                 );
                 if global.is_empty() { global } else { quote!(#remark #global) }
             }
-            Item::Function(id) if plan.generics.covers(id) => {
+            Item::Function(id) if plan.generics.covers(item) => {
                 self.record_outcome(id, &[]);
                 return String::new();
             }
@@ -197,12 +199,11 @@ impl Layout<'_> {
                 let function;
                 (function, writer) = write_function(plan, id);
                 self.record_outcome(id, &writer.errors);
-                if let Some(parent) = plan.program[id].declaration.parent {
-                    let (ty, special) =
-                        (writer.ty(&Type::new(TypeKind::Record(parent))), writer.special_trait(id));
+                if let Some((generics, ty)) = writer.impl_header(id) {
+                    let special = writer.special_trait(id);
                     return self.finish(
                         item,
-                        quote!(impl #ty { #documentation #function } #special),
+                        quote!(impl #generics #ty { #documentation #function } #special),
                         writer,
                     );
                 }

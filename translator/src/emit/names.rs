@@ -1,5 +1,6 @@
 //! Rust names for the program's items. Each is unique in the whole crate, so imports never clash.
 
+use super::generic::Generics;
 use super::mapping::free_names;
 use crate::analysis::places::is_transparent_field;
 use crate::analysis::uses::Item;
@@ -27,9 +28,6 @@ const KEYWORDS: &[&str] = &[
 /// A name gets a number in place of a description of types that is longer than this.
 const DESCRIPTION_LIMIT: usize = 28;
 
-/// How many of the first choices of a name describe no type.
-const CHOICES_WITHOUT_TYPES: usize = 2;
-
 #[derive(Default)]
 pub struct Names {
     items: HashMap<Item, Ident>,
@@ -39,12 +37,12 @@ pub struct Names {
 }
 
 impl Names {
-    /// `generic` gives each instance of a generic function the first one, whose name it shares.
+    /// The instances of a generic item share one name.
     pub fn new(
         program: &Program,
         items: &[Item],
         main: Option<FunctionId>,
-        generic: &HashMap<FunctionId, FunctionId>,
+        generics: &Generics,
     ) -> Self {
         let mut reserved: HashSet<String> = EMITTED.split_whitespace().map(String::from).collect();
         for mapping in
@@ -63,13 +61,15 @@ impl Names {
         for &item in items {
             let scope =
                 item.declaration(program).parent.filter(|_| matches!(item, Item::Function(_)));
+            let scope = scope.map(|id| match generics.first_instance(Item::Record(id)) {
+                Item::Record(first) => first,
+                _ => id,
+            });
             let choices = match item {
                 Item::Function(id) if main == Some(id) => vec!["run".into(), "run_program".into()],
-                Item::Function(id) if let Some(&first) = generic.get(&id) => match first == id {
-                    true => choices(program, item)[..CHOICES_WITHOUT_TYPES].to_vec(),
-                    false => continue,
-                },
-                _ => choices(program, item),
+                _ if generics.covers(item) => continue,
+                _ if let Some(generic) = generics.program_of(item) => choices(generic, item, &[]),
+                _ => choices(program, item, &item.declaration(program).template_arguments),
             };
             scopes.entry(scope).or_default().push((item, choices));
         }
@@ -86,9 +86,8 @@ impl Names {
             }
         }
         names.taken.extend(reserved);
-        for (&instance, &first) in generic {
-            let name = names.items[&Item::Function(first)].clone();
-            names.items.insert(Item::Function(instance), name);
+        for &instance in items.iter().filter(|&&item| generics.covers(item)) {
+            names.items.insert(instance, names.items[&generics.first_instance(instance)].clone());
         }
         names
     }
@@ -135,8 +134,8 @@ fn choose(members: Vec<(Item, Vec<String>)>, taken: &mut HashSet<String>) -> Vec
     members.iter().map(pick).collect()
 }
 
-/// Names for an item, from the plainest to the most qualified.
-fn choices(program: &Program, item: Item) -> Vec<String> {
+/// Names for an item, from the plainest to the most qualified, which describe `instance`.
+fn choices(program: &Program, item: Item, instance: &[TemplateArgument]) -> Vec<String> {
     let declaration = item.declaration(program);
     let mut base = match item {
         Item::Function(id) => function_name(program, &program[id]),
@@ -154,14 +153,14 @@ fn choices(program: &Program, item: Item) -> Vec<String> {
     if let Some(enclosing) = enclosing.filter(|_| !matches!(item, Item::Function(_))) {
         scope = format!("{scope}_{}", enclosing.name);
     }
-    let mut arguments = describe_arguments(program, &declaration.template_arguments);
+    let mut arguments = describe_arguments(program, instance);
     if let (Item::Global(_), Some(parent), "") = (item, declaration.parent, &*arguments) {
         scope = declaration.namespaces.join("_");
         arguments = describe_arguments(program, &program[parent].declaration.template_arguments);
     }
     if arguments.len() > DESCRIPTION_LIMIT {
         let is_type = |argument: &&TemplateArgument| matches!(argument, TemplateArgument::Type(_));
-        let first = declaration.template_arguments.iter().find(is_type).cloned();
+        let first = instance.iter().find(is_type).cloned();
         arguments = describe_arguments(program, first.as_slice());
         arguments.truncate(if arguments.len() > DESCRIPTION_LIMIT { 0 } else { usize::MAX });
     }

@@ -88,7 +88,7 @@ impl<'a> Plan<'a> {
             reachable: uses.reachable(program),
             safe: HashSet::new(),
             returning_result: propagation::returning_result(program, &uses, &able),
-            names: Names::new(program, &items, main, &HashMap::new()),
+            names: Names::new(program, &items, main, &Generics::default()),
             generics: Generics::default(),
             able_to_propagate: able,
             items,

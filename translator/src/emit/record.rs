@@ -252,7 +252,7 @@ impl Writer<'_> {
     pub fn special_trait(&mut self, id: FunctionId) -> Option<Rust> {
         let parent = self.program[id].declaration.parent?;
         let (record, name) = (&self.program[parent], self.plan.names.get(Item::Function(id))?);
-        let ty = self.ty(&Type::new(TypeKind::Record(parent)));
+        let (generics, ty) = self.impl_header(id)?;
         let is_special = [record.destructor, record.copy_constructor].contains(&Some(id));
         if is_special && self.plan.work_items.rank(id).is_some() {
             self.unsupported(
@@ -273,8 +273,8 @@ impl Writer<'_> {
             false => quote!(unsafe { Self::#name(#object) }),
         };
         Some(match record.destructor == Some(id) {
-            true => quote!(impl Drop for #ty { fn drop(&mut self) { #call } }),
-            false => quote!(impl Clone for #ty { fn clone(&self) -> Self { #call } }),
+            true => quote!(impl #generics Drop for #ty { fn drop(&mut self) { #call } }),
+            false => quote!(impl #generics Clone for #ty { fn clone(&self) -> Self { #call } }),
         })
     }
 

@@ -146,6 +146,7 @@ impl Writer<'_> {
             return None;
         }
         match &declaration.mapping {
+            None if let Some(class) = self.generic_class(item) => Some(class),
             Some(mapping)
                 if let (Some("$base"), Item::Record(id)) = (mapping.get("rust"), item) =>
             {

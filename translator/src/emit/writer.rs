@@ -58,6 +58,7 @@ pub struct Target {
 pub struct Writer<'a> {
     pub plan: &'a Plan<'a>,
     pub program: &'a Program,
+    pub item: Item,
     pub function: Option<FunctionId>,
     pub on_device: bool,
     /// Whether this is a `const` or `static` initialiser.
@@ -87,6 +88,7 @@ impl<'a> Writer<'a> {
         Self {
             plan,
             program: plan.generics.program_of(item).unwrap_or(plan.program),
+            item,
             function: if let Item::Function(id) = item { Some(id) } else { None },
             on_device: plan.on_device.contains(&item),
             is_constant: false,

@@ -1,6 +1,6 @@
 //! Merges operators, and gives a parameter the bound that has them.
 
-use super::call::library_value;
+use super::library::library_value;
 use super::merger::Merger;
 use super::parameter::Bound;
 use super::{each, require};

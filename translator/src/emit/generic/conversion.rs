@@ -1,7 +1,7 @@
 //! Merges conversions, which an instance lacks wherever its types happen to agree.
 
 use super::arithmetic::narrowed;
-use super::call::library_value;
+use super::library::library_value;
 use super::merger::Merger;
 use super::parameter::is_number;
 use super::{each, require, same};

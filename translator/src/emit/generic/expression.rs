@@ -1,6 +1,6 @@
 //! Merges expressions.
 
-use super::call::library_value;
+use super::library::library_value;
 use super::merger::Merger;
 use super::parameter::Bound;
 use super::{each, require, same};
@@ -108,7 +108,10 @@ impl Merger<'_> {
         let is_fixed = merged.ty == first.ty;
         match &mut merged.kind {
             Field(record, _) => require(!self.is_parameter(&record.ty))?,
-            Aggregate(_) => require(is_fixed || merged.ty.is_array())?,
+            Aggregate(_) => {
+                let is_own_class = |id| self.generics.applied_classes.contains_key(&id);
+                require(is_fixed || merged.ty.record().is_none_or(is_own_class))?;
+            }
             String(_) | Union(..) => require(is_fixed)?,
             Zero | Uninitialized => self.zeroes(&merged.ty),
             Index(pointer, index) if self.is_buffer(pointer) && self.is_parameter(&index.ty) => {
@@ -146,9 +149,12 @@ impl Merger<'_> {
 
     fn literal(&mut self, nodes: &[&Expr]) -> Option<Expr> {
         let (first, ty) = (nodes[0], self.type_of(nodes)?);
-        if first.ty.is_float() {
+        if nodes.iter().any(|node| node.ty.is_float()) {
             same(each(nodes, |node| match node.kind {
                 ExprKind::Float(value, _) => Some(value.to_bits()),
+                ExprKind::Integer(value, _) => {
+                    Some(f64::from(i32::try_from(value).ok()?).to_bits())
+                }
                 _ => None,
             })?)?;
         } else {

@@ -1,9 +1,7 @@
-//! The state of merging one template's instances, and the merging of their signatures.
+//! The state of merging one template's instances, and the parameters that it starts with.
 
 use super::parameter::*;
 use super::{Generic, Generics, Lessons, each, require, same};
-use crate::analysis::buffers::RESULT;
-use crate::analysis::flow::completes;
 use crate::analysis::uses::Item;
 use crate::emit::names::{camel, shouty, variant};
 use crate::emit::plan::Plan;
@@ -21,6 +19,10 @@ pub struct Merger<'a> {
     pub generics: &'a mut Generics,
     pub lessons: &'a mut Lessons,
     pub generic: Generic,
+    /// The instances, if they are functions.
+    pub functions: Vec<FunctionId>,
+    /// The record that stands for each list of a class's instances.
+    pub classes: HashMap<Vec<RecordId>, RecordId>,
     /// Those of the merged function.
     pub locals: Vec<Local>,
     /// The first instance's callees that every instance calls at the same place.
@@ -32,100 +34,97 @@ impl<'a> Merger<'a> {
         plan: &'a Plan<'a>,
         generics: &'a mut Generics,
         lessons: &'a mut Lessons,
-        instances: &[FunctionId],
+        instances: &[Item],
     ) -> Option<Self> {
-        require(have_one_plan(plan, instances))?;
-        let generic = Generic {
-            instances: instances.to_vec(),
-            parameters: Vec::new(),
-            callees: HashMap::new(),
-            launches: Vec::new(),
-        };
-        let (locals, fixed_callees) = Default::default();
-        Some(Self {
+        let functions = instances.iter().filter_map(|item| match *item {
+            Item::Function(id) => Some(id),
+            _ => None,
+        });
+        let mut merger = Self {
             plan,
             program: plan.program,
             generics,
             lessons,
-            generic,
-            locals,
-            fixed_callees,
-        })
-    }
-
-    pub fn merge(mut self) -> Option<(Function, Generic)> {
-        let functions: Vec<_> =
-            self.generic.instances.iter().map(|&id| &self.program[id]).collect();
-        self.declare_parameters(&functions)?;
-        for local in functions[0].local_ids() {
-            let merged = self.local(&each(&functions, |function| Some(&function[local]))?)?;
-            self.locals.push(merged);
-        }
-        let result = self.ty(&each(&functions, |function| Some(&function.result))?)?;
-        let bodies = each(&functions, Function::block)?;
-        let statements = self.statements(&each(&bodies, |body| Some(&body.statements))?)?;
-        if completes(self.program, &bodies[0].statements) {
-            self.zeroes(&result);
-        }
-        let bounds = 0..same(functions.iter().map(|function| function.launch_bounds.len()))?;
-        let launch_bounds = bounds.map(|index| {
-            self.launch_bound(&each(&functions, |function| function.launch_bounds.get(index))?)
-        });
-        let launch_bounds = launch_bounds.collect::<Option<_>>()?;
-        // A callee's arguments are looked up by the callee alone.
-        require(!self.fixed_callees.iter().any(|id| self.generic.callees.contains_key(id)))?;
-        let body = Body::Defined(Block::new(statements, bodies[0].span));
-        let function =
-            Function { locals: self.locals, result, launch_bounds, body, ..functions[0].clone() };
-        Some((function, self.generic))
+            generic: Generic { instances: instances.to_vec(), ..Generic::default() },
+            functions: functions.collect(),
+            classes: HashMap::new(),
+            locals: Vec::new(),
+            fixed_callees: Vec::new(),
+        };
+        merger.declare_parameters()?;
+        Some(merger)
     }
 
     pub fn first(&self) -> FunctionId {
-        self.generic.instances[0]
+        self.functions[0]
     }
 
-    fn declare_parameters(&mut self, functions: &[&Function]) -> Option<()> {
-        let lists = each(functions, |function| Some(&function.declaration.template_arguments))?;
-        for position in 0..same(lists.iter().map(|list| list.len()))? {
-            let arguments = each(&lists, |list| list.get(position))?;
-            let original = functions[0].declaration.template_parameters.get(position);
-            let original = original.map_or("", |name| name);
-            // Parameters that always have the same argument cannot be told apart, so they are one.
-            let (name, kind) = if let Some(types) = varying_types(self.program, &arguments)
-                && self.type_parameter(&Vec::from_iter(&types)).is_none()
-            {
-                let name = self.free_name(&camel(original));
-                let stand_in = self.stand_in_type(&name);
-                (
-                    name,
-                    ParameterKind::Type(TypeParameter { stand_in, types, is_computed_with: false }),
-                )
-            } else if let Some((values, mut ty)) = varying_values(&arguments)
-                && self.constant_parameter(&values).is_none()
-            {
-                if self.lessons.lengths.contains(&(self.first(), position)) {
-                    require(values.iter().all(|&value| u64::try_from(value).is_ok()))?;
-                    ty = Type::int(IntKind::UnsignedLong);
-                }
-                let name = self.free_name(&shouty(original));
-                let stand_in = self.generics.program.add_global(Global {
-                    declaration: library_declaration(&name),
-                    ty: ty.qualified(true, false),
-                    storage: Storage::Host,
-                    alignment: None,
-                    initializer: Initializer::Missing,
-                });
-                (name, ParameterKind::Constant(Constant { stand_in, ty, values }))
-            } else {
-                continue;
-            };
-            self.generic.parameters.push(Parameter { name, position, kind });
+    /// The arguments that pass each parameter on.
+    pub fn own_arguments(&self) -> Vec<Argument> {
+        self.generic.parameters.iter().map(Parameter::as_argument).collect()
+    }
+
+    fn declare_parameters(&mut self) -> Option<()> {
+        let (program, first) = (self.program, self.generic.instances[0]);
+        let own =
+            Vec::from_iter(self.generic.instances.iter().map(|item| item.declaration(program)));
+        let mut outer_count = 0;
+        if let Some(class) = self.generics.class_of(first).filter(|_| !self.functions.is_empty()) {
+            let outer = each(&own, |member| Some(&program[member.parent?].declaration))?;
+            let positions = self.generics.items[&class].parameters.iter().map(|own| own.position);
+            for position in Vec::from_iter(positions) {
+                self.declare_parameter(&outer, position, position, true)?;
+            }
+            outer_count = outer[0].template_arguments.len();
+        }
+        for index in 0..same(own.iter().map(|own| own.template_arguments.len()))? {
+            self.declare_parameter(&own, index, outer_count + index, false)?;
         }
         // Instances that Rust took for one would share their `__shared__` variables.
         let parameters = &self.generic.parameters;
         let are_apart =
-            |one, other| parameters.iter().any(|own| own.separates(self.program, one, other));
-        require((0..functions.len()).all(|one| (0..one).all(|other| are_apart(one, other))))
+            |one, other| parameters.iter().any(|own| own.separates(program, one, other));
+        require((0..own.len()).all(|one| (0..one).all(|other| are_apart(one, other))))
+    }
+
+    /// Declares a parameter for the argument at `index`, if that differs.
+    fn declare_parameter(
+        &mut self,
+        declarations: &[&Declaration],
+        index: usize,
+        position: usize,
+        is_of_class: bool,
+    ) -> Option<()> {
+        let arguments = each(declarations, |own| own.template_arguments.get(index))?;
+        let original = declarations[0].template_parameters.get(index).map_or("", |name| name);
+        // Parameters that always have the same argument cannot be told apart, so they are one.
+        let (name, kind) = if let Some(types) = varying_types(self.program, &arguments)
+            && self.type_parameter(&Vec::from_iter(&types)).is_none()
+        {
+            let name = self.free_name(&camel(original));
+            let stand_in = self.stand_in_type(&name);
+            (name, ParameterKind::Type(TypeParameter { stand_in, types, is_computed_with: false }))
+        } else if let Some((values, mut ty)) = varying_values(&arguments)
+            && self.constant_parameter(&values).is_none()
+        {
+            if self.lessons.lengths.contains(&(self.generic.instances[0], position)) {
+                require(values.iter().all(|&value| u64::try_from(value).is_ok()))?;
+                ty = Type::int(IntKind::UnsignedLong);
+            }
+            let name = self.free_name(&shouty(original));
+            let stand_in = self.generics.program.add_global(Global {
+                declaration: library_declaration(&name),
+                ty: ty.qualified(true, false),
+                storage: Storage::Host,
+                alignment: None,
+                initializer: Initializer::Missing,
+            });
+            (name, ParameterKind::Constant(Constant { stand_in, ty, values }))
+        } else {
+            return Some(());
+        };
+        self.generic.parameters.push(Parameter { name, position, is_of_class, kind });
+        Some(())
     }
 
     fn free_name(&self, name: &str) -> Ident {
@@ -149,54 +148,13 @@ impl<'a> Merger<'a> {
         });
         Type::new(TypeKind::Record(id))
     }
-
-    fn local(&mut self, locals: &[&Local]) -> Option<Local> {
-        let ty = self.ty(&each(locals, |local| Some(&local.ty))?)?;
-        let (_, alignment) = same(locals.iter().map(|local| (&local.name, local.alignment)))?;
-        // The struct that aligns a variable could not name a parameter.
-        require(alignment.is_none() || ty == locals[0].ty)?;
-        Some(Local { ty, ..locals[0].clone() })
-    }
-
-    fn launch_bound(&mut self, bounds: &[&Expr]) -> Option<Expr> {
-        let values = each(bounds, |bound| evaluate_integer(self.program, bound))?;
-        if same(&values).is_some() {
-            return Some(bounds[0].clone());
-        }
-        require(values.iter().all(|&value| value > 0))?;
-        self.constant(&values, bounds[0].span)
-    }
 }
 
 fn library_declaration(name: &Ident) -> Declaration {
     let attributes = vec![("rust".into(), vec![name.to_string()])];
-    Declaration { mapping: Some(Mapping { attributes }), ..Declaration::default() }
-}
-
-/// Whether all that is decided about the instances is the same, and none has items of its own.
-fn have_one_plan(plan: &Plan, instances: &[FunctionId]) -> bool {
-    let decisions = |&id: &FunctionId| {
-        let function = &plan.program[id];
-        let of_local = |local| {
-            let is_restricted = plan.restricted.contains(&(id, local));
-            let buffer = (plan.buffers.get(id, local), plan.buffers.is_tested(id, local));
-            let is_text = plan.texts.contains(&(id, local));
-            (plan.references.is_borrowed(id, local), buffer, is_text, is_restricted)
-        };
-        (
-            (function.kind, function.space, function.throws, &function.parameters),
-            (plan.on_device.contains(&Item::Function(id)), plan.work_items.rank(id)),
-            [&plan.safe, &plan.able_to_propagate, &plan.returning_result]
-                .map(|set| set.contains(&id)),
-            Vec::from_iter(function.local_ids().chain([RESULT]).map(of_local)),
-        )
-    };
-    let is_owned = |item: &Item| {
-        item.declaration(plan.program).owner.is_some_and(|owner| instances.contains(&owner))
-    };
-    same(instances.iter().map(decisions)).is_some_and(|((kind, ..), ..)| {
-        matches!(kind, FunctionKind::Free | FunctionKind::Method)
-            && !plan.program[instances[0]].is_variadic
-            && !plan.items.iter().any(is_owned)
-    })
+    Declaration {
+        name: name.to_string().as_str().into(),
+        mapping: Some(Mapping { attributes }),
+        ..Declaration::default()
+    }
 }

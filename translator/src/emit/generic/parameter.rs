@@ -1,4 +1,4 @@
-//! The parameters of a generic function: those of its template whose arguments differ.
+//! The parameters of a generic item: those of its template whose arguments differ.
 
 use super::{each, same};
 use crate::analysis::ownership::is_plain;
@@ -8,8 +8,9 @@ use proc_macro2::Ident;
 
 pub struct Parameter {
     pub name: Ident,
-    /// Its place among the template's arguments.
+    /// Its place among the template's arguments, which for a member follow those of its class.
     pub position: usize,
+    pub is_of_class: bool,
     pub kind: ParameterKind,
 }
 
@@ -59,6 +60,14 @@ impl Parameter {
         match &self.kind {
             ParameterKind::Type(own) => Argument::Type(own.types[index].clone()),
             ParameterKind::Constant(own) => Argument::Value(own.values[index], own.ty.clone()),
+        }
+    }
+
+    /// The argument that passes it on.
+    pub fn as_argument(&self) -> Argument {
+        match &self.kind {
+            ParameterKind::Type(own) => Argument::Type(own.stand_in.clone()),
+            ParameterKind::Constant(_) => Argument::Constant(self.name.clone()),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Merges statements.
 
 use super::arithmetic::spelled_out;
-use super::call::library_value;
+use super::library::library_value;
 use super::merger::Merger;
 use super::{each, require, same};
 use crate::analysis::buffers::{Buffer, Fresh, RESULT};
@@ -76,7 +76,7 @@ impl Merger<'_> {
         let is_own = |(global, &instance): (&&Global, &FunctionId)| {
             is_shared(global) && global.declaration.owner == Some(instance)
         };
-        require(globals.iter().zip(&self.generic.instances).all(is_own))?;
+        require(globals.iter().zip(&self.functions).all(is_own))?;
         let shape = |global: &&Global| (global.declaration.span, global.storage, global.alignment);
         same(globals.iter().map(shape))?;
         // One macro may declare several.

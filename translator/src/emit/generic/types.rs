@@ -30,6 +30,13 @@ impl Merger<'_> {
                 let element = self.ty(&each(types, Type::element)?)?;
                 Type::new(TypeKind::Array(element, self.length(&lengths?)?))
             }
+            // A class comes first, so that a caller and its callee read one type alike.
+            TypeKind::Record(_)
+                if let Some(records) = each(types, Type::record)
+                    && let Some(class) = self.class_type(&records) =>
+            {
+                class
+            }
             _ => self.type_parameter(types)?.stand_in.clone(),
         };
         Some(merged.qualified(is_const, false))
@@ -46,10 +53,10 @@ impl Merger<'_> {
         }
         let values = each(lengths, |length| length.value.map(i128::from))?;
         let position = self.constant_parameter(&values)?.0.position;
-        self.lessons.lengths.insert((self.first(), position));
+        self.lessons.lengths.insert((self.generic.instances[0], position));
         let spelling = self.constant(&values, Span::default()).map(Rc::new);
         // Lengths are compared by value, and no array is this long.
-        Some(ArrayLength { value: Some(u64::MAX - position as u64), spelling })
+        Some(ArrayLength { value: Some((1 << 56) + position as u64), spelling })
     }
 
     /// The parameter that has these values, with the type that it has in Rust.
