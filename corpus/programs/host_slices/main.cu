@@ -173,6 +173,13 @@ template <class T, class Index> T last_of(const T *values, Index n) {
   return rest[0];
 }
 
+void nudge(Point *point, float by) { point->x += by; }
+
+// It is given the address past the end, and leaves it alone.
+void clear_if(Point *point, bool is_there) {
+  if (is_there) point->y = 0;
+}
+
 int main() {
   int *a = (int *)malloc(6 * sizeof(int)), *b = (int *)calloc(6, sizeof(int));
   if (!a || !b) return 1;
@@ -227,6 +234,17 @@ int main() {
   float *zeros = blank<float>(2), *rising = ramp<float>(3, "floats");
   short *nothing = blank<short>(2), *small = ramp<short>(4, "shorts");
   report("generic", zeros[1] + nothing[1] + last_of(rising, 2) * 10 + last_of(small, 3L));
+
+  Point *path = (Point *)aligned_alloc(64, 8 * sizeof(Point));
+  int *wide, *looked_at;
+  posix_memalign((void **)&wide, 256, 4 * sizeof(int));
+  posix_memalign((void **)&looked_at, 4096, 4 * sizeof(int));
+  for (int i = 0; i < 8; i++) path[i] = Point{(float)i, 1};
+  nudge(&path[2], path[3].x);
+  nudge(path + 2, 1);
+  for (int i = 7; i < 9; i++) clear_if(&path[i], i < 8);
+  wide[3] = path[2].x * 10 + path[7].y;
+  report("aligned", wide[3] + (size_t)looked_at % 4096);
 
   Stopwatch watch;
   timespec now;

@@ -44,3 +44,45 @@ pub fn opens_attempt(program: &Program, statement: &Stmt) -> bool {
     matches!(&statement.kind, StmtKind::If(condition, ..)
         if library_call(program, condition).is_some_and(|(function, ..)| function.is_intrinsic("may_throw")))
 }
+
+/// Whether running the block evaluates `local` before anything could lead elsewhere.
+pub fn surely_mentions(program: &Program, block: &Block, local: LocalId) -> bool {
+    let is_evaluated = |expr| is_evaluated(program, expr, local);
+    for statement in &block.statements {
+        let inner = match &statement.kind {
+            StmtKind::Let(_, expr) | StmtKind::Expr(expr) if !is_evaluated(expr) => continue,
+            StmtKind::Let(..) | StmtKind::Expr(_) => return true,
+            StmtKind::Return(Some(expr)) => return is_evaluated(expr),
+            StmtKind::If(condition, ..) if is_evaluated(condition) => return true,
+            StmtKind::If(condition, then, otherwise) => match truth(program, condition) {
+                Some(true) => Some(then),
+                Some(false) => otherwise.as_ref(),
+                None => None,
+            },
+            StmtKind::Block(inner) => Some(inner),
+            _ => None,
+        };
+        return inner.is_some_and(|inner| surely_mentions(program, inner, local));
+    }
+    false
+}
+
+fn is_evaluated(program: &Program, expr: &Expr, local: LocalId) -> bool {
+    let mut found = matches!(expr.kind, ExprKind::Local(id) if id == local);
+    match &expr.kind {
+        ExprKind::Conditional(first, ..) => found = is_evaluated(program, first, local),
+        ExprKind::Binary(op, first, second) if op.is_logical() => {
+            let goes_on = truth(program, first) == Some(*op == BinaryOp::And);
+            found = is_evaluated(program, first, local)
+                || goes_on && is_evaluated(program, second, local)
+        }
+        _ => expr.children(&mut |child| {
+            found |= matches!(child, Child::Expr(part) if is_evaluated(program, part, local))
+        }),
+    }
+    found
+}
+
+fn truth(program: &Program, condition: &Expr) -> Option<bool> {
+    evaluate_integer(program, condition).map(|value| value != 0)
+}

@@ -4,11 +4,16 @@
 use super::effects::Effects;
 use super::ownership::owns_memory;
 use super::places::loaded_local;
-use super::sides::is_constant;
+use super::sides::{device_items, is_constant};
+use super::uses::{Item, Uses};
 use crate::ir::*;
 use std::collections::HashSet;
 
-pub fn isolated_functions(program: &Program, effects: &Effects) -> HashSet<FunctionId> {
+pub fn isolated_functions(
+    program: &Program,
+    uses: &Uses,
+    effects: &Effects,
+) -> HashSet<FunctionId> {
     let is_own = |&id: &FunctionId| {
         let function = &program[id];
         function.declaration.mapping.is_none() && function.block().is_some()
@@ -26,7 +31,9 @@ pub fn isolated_functions(program: &Program, effects: &Effects) -> HashSet<Funct
         };
         let lost: Vec<_> = isolated.iter().copied().filter(reaches_out).collect();
         if lost.is_empty() {
-            isolated.retain(|&id| program[id].space == ExecutionSpace::Host);
+            // There, other threads are at work meanwhile.
+            let on_device = device_items(program, uses);
+            isolated.retain(|&id| !on_device.contains(&Item::Function(id)));
             return isolated;
         }
         lost.iter().for_each(|id| _ = isolated.remove(id));

@@ -47,7 +47,7 @@ impl References {
                 function.call_parameters().iter().filter(|&&local| can_borrow(&function[local].ty));
             borrowed.extend(parameters.map(|&local| (id, local)));
         }
-        let mut narrow = isolated_functions(program, effects);
+        let mut narrow = isolated_functions(program, uses, effects);
         narrow.retain(|&id| {
             let parameters = program[id].call_parameters().iter();
             parameters.filter(|&&local| program[id][local].ty.pointee().is_some()).count() == 1
@@ -120,7 +120,7 @@ impl References {
                     ExprKind::AddressOf(place) if is_misaligned(program, place) => false,
                     ExprKind::AddressOf(_) if !is_mutable && effects.is_pure(*callee) => true,
                     ExprKind::AddressOf(place)
-                        if self.narrow.contains(callee) && is_borrowable(place) =>
+                        if self.narrow.contains(callee) && is_borrowable(place, is_mutable) =>
                     {
                         true
                     }
@@ -162,13 +162,23 @@ impl References {
     }
 }
 
-/// Whether the way to a place starts from a local variable, and has no pointer to constant on it.
-/// Rust refuses, or warns of, a mutable borrow of some others.
-fn is_borrowable(place: &Expr) -> bool {
-    let is_through_constant = place.any(&mut |part| match &part.kind {
-        ExprKind::Deref(pointer) | ExprKind::Index(pointer, _) => !points_to_mutable(&pointer.ty),
-        _ => false,
-    });
-    matches!(borrowed_variable(place), Some(Variable::Local(_)))
-        && (place.ty.is_const || !is_through_constant)
+/// Whether the way to a place starts from a local variable and, for a mutable borrow, has no pointer
+/// to constant on it. Rust refuses, or warns of, a borrow of some others.
+fn is_borrowable(place: &Expr, is_mutable: bool) -> bool {
+    use ExprKind::*;
+    match &place.kind {
+        Deref(pointer) | Index(pointer, _) if is_mutable && !points_to_mutable(&pointer.ty) => {
+            false
+        }
+        Field(inner, _)
+        | Index(inner, _)
+        | Deref(inner)
+        | Load(inner)
+        | Decay(inner)
+        | AddressOf(inner) => is_borrowable(inner, is_mutable),
+        Call(_, arguments) if place.ty.is_reference() => {
+            arguments.first().is_some_and(|object| is_borrowable(object, is_mutable))
+        }
+        kind => matches!(kind, Local(_)),
+    }
 }

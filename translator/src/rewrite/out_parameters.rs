@@ -1,6 +1,8 @@
-//! Makes a reference of each pointer parameter that is only ever `*p`, and is given only `&x`.
+//! Makes a reference of each pointer parameter that is only ever `*p`, and is given only `&x`,
+//! or the address of an element that it is sure to use.
 //! Whether it then becomes a Rust reference is decided as for any other.
 
+use crate::analysis::flow::surely_mentions;
 use crate::analysis::places::{loaded_local, without_added_const};
 use crate::analysis::uses::Uses;
 use crate::ir::*;
@@ -30,6 +32,14 @@ pub fn refer_to_pointees(program: &mut Program, uses: &Uses) {
                 if chosen.contains(&(*callee, parameter)) {
                     let place = match without_added_const(argument).clone() {
                         Expr { kind: ExprKind::AddressOf(place), .. } => *place,
+                        Expr {
+                            kind: ExprKind::PointerOffset(BinaryOp::Add, start, index),
+                            ty,
+                            span,
+                        } => {
+                            let element = ty.pointee().cloned().unwrap_or(ty);
+                            Expr::new(ExprKind::Index(start, index), element, span)
+                        }
                         passed_on => passed_on.dereference(),
                     };
                     *argument =
@@ -99,11 +109,19 @@ fn refutations(program: &Program, chosen: &HashSet<Parameter>, id: FunctionId) -
                     program[*callee].call_parameters().iter().zip(arguments)
                 {
                     let argument = without_added_const(argument);
-                    // `&p[i]` may lie past the end, where a reference must not.
-                    let is_address = matches!(&argument.kind, ExprKind::AddressOf(place)
-                        if matches!(place.kind, ExprKind::Local(_) | ExprKind::Field(..)));
+                    let is_address = || match &argument.kind {
+                        ExprKind::AddressOf(place)
+                            if !matches!(place.kind, ExprKind::Index(..)) =>
+                        {
+                            matches!(place.kind, ExprKind::Local(_) | ExprKind::Field(..))
+                        }
+                        ExprKind::AddressOf(_) | ExprKind::PointerOffset(BinaryOp::Add, ..) => {
+                            takes_element(program, &program[*callee], parameter)
+                        }
+                        _ => false,
+                    };
                     if chosen.contains(&(*callee, parameter))
-                        && !is_address
+                        && !is_address()
                         && !follow(argument, &mut followed)
                     {
                         refuted.push((*callee, parameter));
@@ -114,4 +132,13 @@ fn refutations(program: &Program, chosen: &HashSet<Parameter>, id: FunctionId) -
         },
     });
     refuted
+}
+
+/// `&p[i]` may lie past the end, where a reference must not, unless the function is sure to use it.
+/// Beside another address it could not be borrowed in any case.
+fn takes_element(program: &Program, function: &Function, parameter: LocalId) -> bool {
+    let is_other_address = |&id: &LocalId| id != parameter && function[id].ty.pointee().is_some();
+    function.space == ExecutionSpace::Host
+        && !function.call_parameters().iter().any(is_other_address)
+        && function.block().is_some_and(|body| surely_mentions(program, body, parameter))
 }

@@ -37,6 +37,13 @@ impl<'a> Fresh<'a> {
         }
         let (function, _, arguments) = library_call(program, without_conversions(value))?;
         match (&*function.declaration.name, arguments) {
+            // An owner's address is never looked at, so its alignment shows only in wider accesses.
+            ("aligned_alloc" | "memalign", [alignment, bytes])
+                if evaluate_integer(program, alignment)
+                    .is_some_and(|alignment| (alignment as u128).is_power_of_two()) =>
+            {
+                Some(Self::Bytes(bytes))
+            }
             ("malloc", [bytes]) => Some(Self::Bytes(bytes)),
             ("calloc", [count, each] | [each, count])
                 if evaluate_integer(program, each) == Some(size.into()) =>
