@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <iostream>
 #include <map>
 #include <memory>
 #include <optional>
@@ -162,10 +163,15 @@ static int next_id() {
   return id++;
 }
 static const Handle *second(const Handle &, const Handle &handle) { return &handle; }
+static const std::string &last(const std::string &, const std::string &text) { return text; }
 static void temporaries() {
   printf("%d\n", second(Handle(next_id()), Handle(next_id()))->id);
   int id = second(Handle(next_id()), Handle(next_id()))->id + 100;
   printf("%d\n", id);
+  std::cout << id << ' ' << last(std::to_string(next_id()), std::to_string(next_id())) << '\n';
+  printf("%d\n", (id > 0 ? second(Handle(next_id()), Handle(next_id())) : nullptr)->id);
+  printf("%s %d\n", id < 0 ? "" : std::string(40, 'a').substr(20).c_str(), id);
+  printf("%d %s\n", next_id(), id > 0 ? std::to_string(next_id()).c_str() : "none");
 }
 
 int main() {

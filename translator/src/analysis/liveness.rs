@@ -33,13 +33,23 @@ impl Liveness {
             found: Findings::default(),
         };
         let at_entry = walk.statements(&body.statements, Future::default(), true);
-        let Findings { read, mut dead, mut placeholders, kept, reassigned } = walk.found;
+        let Findings { read, mut dead, mut placeholders, kept, mut reassigned } = walk.found;
         dead.extend(function.parameters.iter().filter(|&&id| !at_entry.reads.contains(id)));
         let can_defer = |id: &LocalId| {
             let Local { ty, alignment, .. } = &function[*id];
             read.contains(id) && !kept.contains(id) && !ty.is_volatile && alignment.is_none()
         };
         dead.extend(placeholders.extract_if(|id| !can_defer(id)));
+        // A temporary that is declared ahead of its expression gets its one value there.
+        body.walk_statements(&mut |statement| {
+            if let StmtKind::Let(id, Expr { kind: ExprKind::Uninitialized, .. }) = &statement.kind
+                && function[*id].is_temporary
+            {
+                placeholders.insert(*id);
+                dead.remove(id);
+                reassigned.remove(id);
+            }
+        });
         Self {
             deferred: placeholders,
             reassigned,

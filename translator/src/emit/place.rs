@@ -350,7 +350,9 @@ impl Writer<'_> {
     }
 
     pub fn store(&mut self, target: &Expr, value: &Expr) -> Rust {
-        if has_destructor(self.program, &target.ty) {
+        let is_first_value = matches!(target.kind, ExprKind::Local(id)
+            if self.liveness.deferred.contains(&id) && !self.liveness.reassigned.contains(&id));
+        if has_destructor(self.program, &target.ty) && !is_first_value {
             return self.unsupported(
                 target.span,
                 "implicit assignment of an object that has a destructor",
@@ -382,8 +384,6 @@ impl Writer<'_> {
                 (self.place(record, Access::Write), format_ident!("set_{}", names[*index]));
             return quote!(#record.#setter(#value));
         }
-        let is_first_value = matches!(target.kind, ExprKind::Local(id)
-            if self.liveness.deferred.contains(&id) && !self.liveness.reassigned.contains(&id));
         let target = self.place(target, if is_first_value { Access::Read } else { Access::Write });
         if target.to_string() == value.to_string() {
             self.needs.allowed_lints.insert("dead_code");

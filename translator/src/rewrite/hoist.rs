@@ -1,8 +1,9 @@
 //! Lifts blocks out of the expressions that hold them, so that `x = { i += 1; i }` is two statements.
 
 use super::assignments::evaluates_all_operands;
-use super::context::{Context, break_unless, prepend};
-use crate::analysis::ownership::{has_destructor, is_plain};
+use super::context::{Context, break_unless};
+use super::temporaries::keep_temporaries;
+use crate::analysis::ownership::is_plain;
 use crate::ir::*;
 
 pub fn hoist_blocks(context: &mut Context, body: &mut Block) {
@@ -25,37 +26,10 @@ pub fn hoist_blocks(context: &mut Context, body: &mut Block) {
             scope.extend(
                 lifter.before.into_iter().map(|lifted| Stmt { span: statement.span, ..lifted }),
             );
-            if !objects.is_empty() {
-                enclose(context, &mut statement, objects);
-            }
+            scope.extend(keep_temporaries(context, &mut statement, objects));
             scope.push(statement);
         }
     });
-}
-
-/// Puts `objects` in one scope with the statement's expression, whose own temporaries end first.
-fn enclose(context: &mut Context, statement: &mut Stmt, mut objects: Vec<Stmt>) {
-    let span = statement.span;
-    match &mut statement.kind {
-        StmtKind::Expr(root) => {
-            objects.push(Stmt::new(StmtKind::Expr(root.take()), span));
-            statement.kind = StmtKind::Block(Block::new(objects, span));
-        }
-        StmtKind::Let(_, root)
-        | StmtKind::Return(Some(root))
-        | StmtKind::If(root, ..)
-        | StmtKind::Match(root, _) => {
-            let ends = |part: &Expr| {
-                matches!(part.kind, ExprKind::Temporary(_))
-                    && has_destructor(context.program, &part.ty)
-            };
-            if root.any(&mut &ends) && !root.ty.is_void() {
-                context.name_value("value", root, &mut objects);
-            }
-            prepend(objects, root);
-        }
-        _ => {}
-    }
 }
 
 struct Lifter<'a> {

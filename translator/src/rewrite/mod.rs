@@ -18,6 +18,7 @@ mod library;
 mod loops;
 mod out_parameters;
 mod subscripts;
+mod temporaries;
 mod unreachable;
 mod volatile;
 
