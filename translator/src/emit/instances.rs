@@ -1,7 +1,7 @@
 //! Writes a template once, as a `macro_rules!`, where its instances differ only in single words.
 //!
-//! Rust checks a generic body before it knows the types, so most templates have no generic form that
-//! is sure to compile. A macro expands to exactly the items that it replaces.
+//! This serves the templates that have no generic form which is sure to compile. A macro
+//! expands to exactly the items that it replaces.
 
 use super::names::snake;
 use std::collections::HashSet;
