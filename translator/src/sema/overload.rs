@@ -101,7 +101,13 @@ impl Analyzer<'_> {
                 return Ok(Choice::Ambiguous);
             }
         }
-        Ok(viable[best].callable.map_or(Choice::BuiltIn, Choice::Function))
+        Ok(match viable[best].callable {
+            Some(callable) if self[callable].is_deleted => {
+                let message = format!("the best `{}` for these arguments is deleted", set.name);
+                Choice::None(Some(fault(Code::TypeMismatch, set.span, message)))
+            }
+            callable => callable.map_or(Choice::BuiltIn, Choice::Function),
+        })
     }
 
     fn try_candidate(

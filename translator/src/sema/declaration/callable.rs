@@ -34,6 +34,8 @@ pub struct Callable<'a> {
     pub is_constexpr: bool,
     pub is_virtual: bool,
     pub is_pure: bool,
+    /// It competes with other overloads, and a call that it wins is invalid.
+    pub is_deleted: bool,
     pub is_lambda: bool,
     pub is_library: bool,
     /// Other units cannot name it.
@@ -128,6 +130,7 @@ impl<'a> Callable<'a> {
             is_constexpr: specifiers.is_constexpr,
             is_virtual: specifiers.is_virtual,
             is_pure: matches!(source, Source::Function(function) if function.body == ast::FunctionBody::Pure),
+            is_deleted: matches!(source, Source::Function(function) if function.body == ast::FunctionBody::Deleted),
             is_lambda: matches!(source, Source::Lambda(_)),
             is_library: false,
             is_internal: false,

@@ -28,12 +28,12 @@ impl<'a> Analyzer<'a> {
         let is_declared_elsewhere = syntax.name.is_qualified()
             || syntax.body == FunctionBody::None
                 && (header.is_some() || self.is_in_template(self.context.scope));
-        if syntax.body == FunctionBody::Deleted
+        let is_specialization = header.as_ref().is_some_and(|header| header.is_empty());
+        if syntax.body == FunctionBody::Deleted && (is_specialization || self.is_library(span))
             || syntax.specifiers.is_friend && is_declared_elsewhere
         {
             return Ok(());
         }
-        let is_specialization = header.as_ref().is_some_and(|header| header.is_empty());
         let (home, new) = self.new_callable(syntax, header.filter(|_| !is_specialization), span)?;
         match (self.context.reading, self[new].space()) {
             (Reading::HostOnly, ExecutionSpace::Device) => return Ok(()),
@@ -95,7 +95,7 @@ impl<'a> Analyzer<'a> {
             && syntax.kind != FunctionKind::Constructor;
         new.is_library = self.is_library(span);
         new.is_internal = syntax.specifiers.is_static && new.record.is_none();
-        if !matches!(syntax.body, FunctionBody::None | FunctionBody::Pure) {
+        if !matches!(syntax.body, FunctionBody::None | FunctionBody::Pure | FunctionBody::Deleted) {
             let (header, unit) = (header.clone(), self.linker.unit);
             new.definition = Some(Definition { source, scope, header, span, unit });
         }

@@ -132,7 +132,10 @@ impl<'a> Analyzer<'a> {
                 self.note_unwritten(id, function);
                 return Ok(());
             }
-            DeclarationKind::Function(function) if function.body == FunctionBody::Deleted => {
+            DeclarationKind::Function(function)
+                if function.body == FunctionBody::Deleted
+                    && self.is_special_member(id, function) =>
+            {
                 self.note_unwritten(id, function);
                 return Ok(());
             }

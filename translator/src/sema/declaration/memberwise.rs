@@ -54,6 +54,22 @@ impl Transfer {
 }
 
 impl<'a> Analyzer<'a> {
+    /// Whether a member is one that a class may have without declaring it, or an allocator.
+    pub(super) fn is_special_member(&mut self, id: RecordId, function: &'a ast::Function) -> bool {
+        let name = segment_name(&function.name.last);
+        match (function.kind, &function.signature.parameters[..]) {
+            (ast::FunctionKind::Destructor, _) | (ast::FunctionKind::Constructor, []) => true,
+            (ast::FunctionKind::Constructor, [only]) => {
+                let parameter = self.resolve_type(&only.ty);
+                parameter.is_ok_and(|ty| without_reference(&ty).record() == Some(id))
+            }
+            _ => matches!(
+                name.trim_end_matches("[]"),
+                "operator=" | "operator new" | "operator delete"
+            ),
+        }
+    }
+
     /// Takes note of a member that is defaulted or deleted, or a destructor that does nothing.
     pub(super) fn note_unwritten(&mut self, id: RecordId, function: &'a ast::Function) {
         if function.kind == ast::FunctionKind::Destructor {
