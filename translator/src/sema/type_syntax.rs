@@ -211,3 +211,8 @@ impl<'a> Analyzer<'a> {
 pub fn invented_name(parameter: &ast::Parameter) -> String {
     format!("auto {parameter:p}")
 }
+
+/// Such a name differs from run to run, so no output may have it.
+pub fn is_invented(name: &str) -> bool {
+    name.starts_with("auto ")
+}

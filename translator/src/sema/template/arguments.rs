@@ -10,6 +10,7 @@ use crate::sema::lookup::Wanted;
 use crate::sema::scope::{Entity, ScopeId, ScopeKind};
 use crate::sema::type_rules::without_aliases;
 use crate::sema::type_syntax::has_placeholder;
+use crate::sema::type_syntax::is_invented;
 use crate::source::{Name, Span};
 use std::rc::Rc;
 
@@ -70,7 +71,8 @@ impl TemplateValue {
 pub fn parameter_names(header: &Header, values: &[TemplateValue]) -> Vec<Name> {
     let names = header.iter().zip(values).flat_map(|(parameter, value)| {
         let count = TemplateValue::flatten(std::slice::from_ref(value)).len();
-        std::iter::repeat_n(parameter.name.clone().unwrap_or_default(), count)
+        let name = parameter.name.clone().unwrap_or_default();
+        std::iter::repeat_n(if is_invented(&name) { "T".into() } else { name }, count)
     });
     names.collect()
 }
