@@ -42,6 +42,15 @@ pub fn storage_local(place: &Expr) -> Option<LocalId> {
     }
 }
 
+/// The variable that holds `place`, or the reference to its holder if that `is_borrowed`.
+pub fn holder(place: &Expr, is_borrowed: impl Fn(LocalId) -> bool) -> Option<LocalId> {
+    match &storage(place).kind {
+        ExprKind::Local(id) => Some(*id),
+        ExprKind::Deref(pointer) => loaded_local(pointer).filter(|&id| is_borrowed(id)),
+        _ => None,
+    }
+}
+
 /// The variable that Rust borrows to reach `place`. Indexing a `Ptr` borrows the pointer.
 pub fn borrowed_variable(place: &Expr) -> Option<Variable> {
     use ExprKind::*;

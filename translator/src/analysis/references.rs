@@ -81,13 +81,7 @@ impl References {
 
     /// The variable or borrowed parameter that holds `place`.
     fn holder(&self, function: FunctionId, place: &Expr) -> Option<LocalId> {
-        match &storage(place).kind {
-            ExprKind::Local(id) => Some(*id),
-            ExprKind::Deref(pointer) => {
-                loaded_local(pointer).filter(|&id| self.is_borrowed(function, id))
-            }
-            _ => None,
-        }
+        holder(place, |id| self.is_borrowed(function, id))
     }
 
     fn check(

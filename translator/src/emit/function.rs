@@ -16,7 +16,7 @@ use quote::{format_ident, quote};
 
 /// The function, and the writer that knows what it mentions and why it failed.
 pub fn write_function<'a>(plan: &'a Plan<'a>, id: FunctionId) -> (Rust, Writer<'a>) {
-    let program = Writer::new(plan, Item::Function(id)).program;
+    let program = plan.program_of(Item::Function(id));
     let function = &program[id];
     let is_buffer = |local| plan.buffers.get(id, local).is_some();
     let liveness = function.block().map(|body| Liveness::of(program, function, body, &is_buffer));

@@ -261,10 +261,7 @@ impl Writer<'_> {
 
     /// The variable, or the Rust reference, that `place` is a part of.
     pub fn holder(&self, place: &Expr) -> Option<LocalId> {
-        match &storage(place).kind {
-            ExprKind::Deref(reference) => self.borrowed_local(reference),
-            _ => storage_local(place),
-        }
+        holder(place, |id| self.borrowed.contains(&id))
     }
 
     pub fn borrowed_local(&self, pointer: &Expr) -> Option<LocalId> {

@@ -102,6 +102,11 @@ impl<'a> Plan<'a> {
         merge_templates(&mut plan);
         plan
     }
+
+    /// The program to write `item` from: the one with its generic form, if it has one.
+    pub fn program_of(&self, item: Item) -> &Program {
+        self.generics.program_of(item).unwrap_or(self.program)
+    }
 }
 
 pub fn is_shared(global: &Global) -> bool {

@@ -87,7 +87,7 @@ impl<'a> Writer<'a> {
     pub fn new(plan: &'a Plan<'a>, item: Item) -> Self {
         Self {
             plan,
-            program: plan.generics.program_of(item).unwrap_or(plan.program),
+            program: plan.program_of(item),
             item,
             function: if let Item::Function(id) = item { Some(id) } else { None },
             on_device: plan.on_device.contains(&item),

@@ -8,7 +8,7 @@ use crate::ir::{
 use crate::sema::Analyzer;
 use crate::sema::context::Frame;
 use crate::sema::error::Result;
-use crate::sema::expression::{moved, referent};
+use crate::sema::expression::moved;
 use crate::sema::type_rules::record_type;
 use crate::source::{Name, Span};
 
@@ -111,30 +111,7 @@ impl Analyzer<'_> {
 
     /// A copy of what may be part of a derived object. Unlike a clone, it is of its own class.
     pub(in crate::sema) fn sliced_copy(&mut self, record: RecordId, source: Expr) -> Result<Expr> {
-        let (ty, span) = (record_type(record), source.span);
-        let parameter = ty.qualified(true, false).reference_to();
-        let write = |this: &mut Self, id: FunctionId| {
-            let end = this.program[id].declaration.span;
-            let (local, other) = this.add_local(Local::new("other", parameter.clone(), end))?;
-            this.program[id].parameters.push(local);
-            this.program[id].member_initializers = (0..this[record].fields.len())
-                .map(|index| this.field(referent(other.clone()), index).load())
-                .collect();
-            this.claim_object(record, end)
-        };
-        let id = match self[record].slicing_constructor {
-            Some(id) => id,
-            None => self.synthesize(
-                record,
-                "sliced".into(),
-                FunctionKind::Constructor,
-                ty.clone(),
-                write,
-            )?,
-        };
-        self[record].slicing_constructor = Some(id);
-        let source = self.convert_expr(source, &parameter)?;
-        Ok(Expr::new(ExprKind::Call(Callee::Direct(id), vec![source]), ty, span))
+        self.memberwise_construction(record, source, Transfer::Copy)
     }
 
     /// Whether Rust's assignment, which drops the old value and clones the new, does what C++'s does.

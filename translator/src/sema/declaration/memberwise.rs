@@ -154,7 +154,7 @@ impl<'a> Analyzer<'a> {
         record: RecordId,
         source: Expr,
     ) -> Result<Expr> {
-        let (ty, span) = (record_type(record), source.span);
+        let ty = record_type(record);
         let is_temporary = matches!(plain_place(source.clone()).kind, ExprKind::Temporary(_));
         let needs_code = self.moves_by_code(&ty)
             || self.may_be_derived(&source)
@@ -165,7 +165,18 @@ impl<'a> Analyzer<'a> {
         if self.program[record].declaration.mapping.is_some() {
             return self.move_library_object(record, plain_place(source));
         }
-        let parameter = Transfer::Move.parameter(&ty);
+        self.memberwise_construction(record, source, Transfer::Move)
+    }
+
+    /// A call of the constructor that copies or moves each field, which is written at its first use.
+    pub(super) fn memberwise_construction(
+        &mut self,
+        record: RecordId,
+        source: Expr,
+        transfer: Transfer,
+    ) -> Result<Expr> {
+        let (ty, span) = (record_type(record), source.span);
+        let parameter = transfer.parameter(&ty);
         let write = |this: &mut Self, id: FunctionId| {
             let end = this.program[id].declaration.span;
             let (local, _) = this.add_local(Local::new("other", parameter.clone(), end))?;
@@ -173,17 +184,20 @@ impl<'a> Analyzer<'a> {
             this.program[id].member_initializers = this.memberwise_values(record, id)?;
             this.claim_object(record, end)
         };
-        let id = match self[record].implicit_move {
-            Some(id) => id,
-            None => self.synthesize(
-                record,
-                "moved".into(),
-                FunctionKind::Constructor,
-                ty.clone(),
-                write,
-            )?,
+        let (name, known) = match transfer {
+            Transfer::Copy => ("sliced", self[record].slicing_constructor),
+            Transfer::Move => ("moved", self[record].implicit_move),
         };
-        self[record].implicit_move = Some(id);
+        let id = match known {
+            Some(id) => id,
+            None => {
+                self.synthesize(record, name.into(), FunctionKind::Constructor, ty.clone(), write)?
+            }
+        };
+        match transfer {
+            Transfer::Copy => self[record].slicing_constructor = Some(id),
+            Transfer::Move => self[record].implicit_move = Some(id),
+        }
         let source = self.convert_expr(source, &parameter)?;
         Ok(Expr::new(ExprKind::Call(Callee::Direct(id), vec![source]), ty, span))
     }
