@@ -60,9 +60,11 @@ codes! {
     ERROR_ASSERT = 710, c"cudaErrorAssert", c"device-side assert triggered";
     ERROR_HOST_MEMORY_ALREADY_REGISTERED = 712, c"cudaErrorHostMemoryAlreadyRegistered", c"part or all of the requested memory range is already mapped";
     ERROR_HOST_MEMORY_NOT_REGISTERED = 713, c"cudaErrorHostMemoryNotRegistered", c"pointer does not correspond to a registered memory region";
+    ERROR_HARDWARE_STACK_ERROR = 714, c"cudaErrorHardwareStackError", c"hardware stack error";
     ERROR_ILLEGAL_INSTRUCTION = 715, c"cudaErrorIllegalInstruction", c"an illegal instruction was encountered";
     ERROR_MISALIGNED_ADDRESS = 716, c"cudaErrorMisalignedAddress", c"misaligned address";
     ERROR_INVALID_ADDRESS_SPACE = 717, c"cudaErrorInvalidAddressSpace", c"operation not supported on global/shared address space";
+    ERROR_INVALID_PC = 718, c"cudaErrorInvalidPc", c"invalid program counter";
     ERROR_LAUNCH_FAILURE = 719, c"cudaErrorLaunchFailure", c"unspecified launch failure";
     ERROR_COOPERATIVE_LAUNCH_TOO_LARGE = 720, c"cudaErrorCooperativeLaunchTooLarge", c"too many blocks in cooperative launch";
     ERROR_NOT_PERMITTED = 800, c"cudaErrorNotPermitted", c"operation not permitted";

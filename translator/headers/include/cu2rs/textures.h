@@ -37,6 +37,10 @@ __API("cuda::free_array($0)") cudaFreeArray(cudaArray_t);
                                                         size_t width, size_t height, cudaMemcpyKind kind) {
   return cudaMemcpy2D(to, pitch, __array_address(from, x, y), __array_pitch(from), width, height, kind);
 }
+[[forwarding]] inline cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t x, size_t y,
+                                                           size_t width, size_t height, cudaMemcpyKind kind = cudaMemcpyDeviceToDevice) {
+  return cudaMemcpy2D(__array_address(to, to_x, to_y), __array_pitch(to), __array_address(from, x, y), __array_pitch(from), width, height, kind);
+}
 __API("$queue.memcpy($0.at($1, $2), $any3, $4)") cudaMemcpyToArray(cudaArray_t, size_t, size_t, const void *, size_t, cudaMemcpyKind);
 __API("$queue.memcpy($any0, $1.at($2, $3), $4)") cudaMemcpyFromArray(void *, cudaArray_const_t, size_t, size_t, size_t, cudaMemcpyKind);
 
