@@ -1,5 +1,6 @@
 // What `auto`, a range-based `for` and the type traits find out about library types and the program's.
 #include <cstdio>
+#include <list>
 #include <memory>
 #include <new>
 #include <string>
@@ -45,4 +46,10 @@ int main() {
 
   printf("%d %d %d %d %d\n", std::is_copy_constructible_v<Moves>, std::is_copy_constructible_v<Owns>,
          std::is_copy_constructible_v<std::string>, std::is_aggregate_v<Owns>, std::is_aggregate_v<Moves>);
+
+  // Two iterators are a range in parentheses, and elements in braces.
+  std::vector copied(row.cells, row.cells + 3);
+  std::vector bounds{row.cells + 0, row.cells + 3};
+  std::list linked(copied.begin() + 1, copied.end());
+  printf("%zu %zu, %zu %zu, %d\n", copied.size(), sizeof(copied[0]), bounds.size(), sizeof(bounds[0]), linked.front());
 }

@@ -50,4 +50,5 @@ int main(int argc, char **) {
   cudaMemcpy(device, buffer, sizeof device, cudaMemcpyDeviceToHost);
   for (int i = 0; i < 18; i++) printf("%2d %.17g %s\n", i, host[i], host[i] == device[i] ? "same" : "differs");
   printf("%s {%x} %u %d %5.1f%% %f %f\n", NAME, -argc, -argc, (int)BIG, 99.95, NAN, -INFINITY);
+  printf("%u %u %llu\n", min(-1, 1u + argc), max(1u + argc, -(1 + 2)), max(-2ll, 1ull));
 }

@@ -112,6 +112,14 @@ int main() {
   cub::DeviceSelect::If(storage, bytes, zero, out, in + 1, 1001, IsOdd());
   show("cub", keys);
   printf("selected %d, %d\n", (int)keys[1], (int)distinct[499]);
+
+  // The sums of bytes do not wrap.
+  thrust::device_vector<int> labels = std::vector<int>{1, 1, 1, 2, 1, 1}, running(6);
+  thrust::device_vector<unsigned char> pixels(6, 200);
+  cub::DeviceScan::InclusiveSumByKey(storage, bytes, labels.begin(), pixels.begin(), running.begin(), 6);
+  printf("by key %d %d %d", (int)running[2], (int)running[3], (int)running[5]);
+  cub::DeviceScan::ExclusiveSumByKey(storage, bytes, labels.begin(), pixels.begin(), running.begin(), 6);
+  printf(", %d %d %d\n", (int)running[2], (int)running[3], (int)running[5]);
   cudaFree(storage);
   return 0;
 }

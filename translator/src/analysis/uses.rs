@@ -163,13 +163,21 @@ impl Collector<'_> {
                     self.expr(value);
                 }
             }
-            Item::Function(id) => self.function(&program[id]),
+            Item::Function(id) => self.function(program, &program[id]),
         }
     }
 
-    fn function(&mut self, function: &Function) {
+    fn function(&mut self, program: &Program, function: &Function) {
+        // A Rust form takes an `initializer_list` as an array.
+        let is_list = |ty: &Type| {
+            function.declaration.mapping.is_some()
+                && ty
+                    .record()
+                    .is_some_and(|id| &*program[id].declaration.name == "initializer_list")
+        };
         self.ty(&function.result);
-        function.locals.iter().for_each(|local| self.ty(&local.ty));
+        let types = function.locals.iter().map(|local| &local.ty);
+        types.filter(|ty| !is_list(ty)).for_each(|ty| self.ty(ty));
         if function.declaration.mapping.is_some() {
             return;
         }

@@ -2,7 +2,7 @@
 
 use super::literal::{Typing, number};
 use super::place::Access;
-use super::types::is_same_in_rust;
+use super::types::{integer_name, is_same_in_rust};
 use super::writer::{Binding, Rust, Writer};
 use crate::analysis::null_tests::is_null;
 use crate::analysis::places::{Variable, is_misaligned, points_to_mutable};
@@ -292,17 +292,23 @@ impl<'a> Writer<'a> {
         out
     }
 
-    /// `$0 as f64` is C's conversion, which may need no cast.
+    /// `$0 as f64` is C's conversion, which may need no cast. So is any cast of a literal, to which
+    /// Rust would give the target's type even if that cannot hold it.
     fn cast_argument(&mut self, name: &str, rest: &[TokenTree], usage: &mut Use) -> Option<Rust> {
+        use IntKind::*;
         let [TokenTree::Ident(keyword), TokenTree::Ident(target), ..] = rest else { return None };
         let target = match target.to_string().as_str() {
             _ if keyword != "as" => return None,
             "f64" => Type::float(FloatKind::Double),
             "f32" => Type::float(FloatKind::Float),
-            _ => return None,
+            other => {
+                let kinds = [Int, UnsignedInt, LongLong, UnsignedLong, UnsignedLongLong];
+                Type::int(kinds.into_iter().find(|&kind| integer_name(kind) == other)?)
+            }
         };
         let argument = usage.take(name.parse().ok()?)?;
-        Some(self.converted(argument, &target, Typing::Exact))
+        let is_converted = target.is_float() || self.is_loose(argument);
+        is_converted.then(|| self.converted(argument, &target, Typing::Exact))
     }
 
     fn placeholder(&mut self, name: &str, typing: Option<Typing>, usage: &mut Use) -> Rust {

@@ -321,7 +321,17 @@ impl Layout<'_> {
             }
             let arguments = &arguments[..count.min(3)];
             let call = quote!(#path(#(#arguments),*));
-            let call = if plan.returning_result.contains(&main) { call } else { quote!(Ok(#call)) };
+            // Microsoft's compiler takes `void main`, and gives it the status 0.
+            let call = match (function.result.kind(), plan.returning_result.contains(&main)) {
+                (TypeKind::Int(IntKind::Int), true) => call,
+                (TypeKind::Int(IntKind::Int), false) => quote!(Ok(#call)),
+                (TypeKind::Void, true) => quote!(#call.map(|()| 0)),
+                (TypeKind::Void, false) => quote!({ #call; Ok(0) }),
+                _ => {
+                    writer.unsupported(function.declaration.span, "this result type of `main`");
+                    quote!(todo!("the result of `main`"))
+                }
+            };
             let initialization = (!dynamic.is_empty()).then(|| quote!(initialize_globals();));
             let body = match initialization.is_none() && plan.safe.contains(&main) {
                 true => call,

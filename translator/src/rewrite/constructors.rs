@@ -1,12 +1,15 @@
 //! Turns each constructor into a function that builds a value and returns it.
 
+use crate::analysis::dispatch::{is_class_number, may_dispatch_on};
 use crate::analysis::ownership::{is_plain, owns_memory};
-use crate::analysis::places::{loaded_local, storage_local, visit_kept_addresses};
+use crate::analysis::places::loaded_local;
+use crate::analysis::self_pointers::SelfPointers;
 use crate::diagnostics::{Code, Diagnostic};
 use crate::ir::*;
 use crate::source::Span;
 
 pub fn lower_constructors(program: &mut Program) {
+    let mut lowered = Vec::new();
     for id in program.function_ids() {
         let function = &program[id];
         if function.kind == FunctionKind::Constructor && function.declaration.mapping.is_none() {
@@ -17,9 +20,11 @@ pub fn lower_constructors(program: &mut Program) {
                     Err(diagnostic) => Body::Failed(vec![diagnostic]),
                 };
                 program[id] = function;
+                lowered.push(id);
             }
         }
     }
+    reject_self_pointers(program, &lowered);
 }
 
 fn lower(program: &Program, function: &mut Function, mut body: Block) -> Result<Block, Diagnostic> {
@@ -42,6 +47,14 @@ fn lower(program: &Program, function: &mut Function, mut body: Block) -> Result<
     let reads_object = |value: &Expr| {
         value.any(&mut |inner| matches!(inner.kind, ExprKind::Local(id) if id == this))
     };
+    // Once its bases are made, the object is of its own class.
+    let is_claim = |statement: &Stmt| {
+        matches!(&statement.kind, StmtKind::Expr(Expr { kind: ExprKind::Assign(place, _), .. })
+            if is_class_number(program, place))
+    };
+    let first_dispatch = (record.fields.iter().zip(&values))
+        .position(|(field, value)| !field.is_base && may_dispatch_on(program, value, this))
+        .filter(|_| body.statements.iter().any(is_claim));
     if values.is_empty() && !record.fields.is_empty() {
         if let Some(Stmt {
             kind: StmtKind::Expr(Expr { kind: ExprKind::Assign(_, value), .. }),
@@ -58,6 +71,9 @@ fn lower(program: &Program, function: &mut Function, mut body: Block) -> Result<
     {
         statements.push(declare(Expr::new(ExprKind::Zero, ty.clone(), span)));
         for (index, value) in values.into_iter().enumerate() {
+            if first_dispatch == Some(index) {
+                statements.extend(body.statements.extract_if(.., |statement| is_claim(statement)));
+            }
             if !matches!(value.kind, ExprKind::Uninitialized | ExprKind::Zero) {
                 let field = ExprKind::Field(Box::new(object.clone()), index);
                 statements.push(Stmt::expression(
@@ -67,7 +83,7 @@ fn lower(program: &Program, function: &mut Function, mut body: Block) -> Result<
         }
     } else {
         let fields = name_fields(program, function, record, values, &mut statements);
-        if statements.iter().any(
+        if first_dispatch.is_some() || statements.iter().any(
             |statement| matches!(&statement.kind, StmtKind::Let(_, value) if reads_object(value)),
         ) {
             let message = "a member initialiser that uses the whole object is not supported";
@@ -99,7 +115,6 @@ fn lower(program: &Program, function: &mut Function, mut body: Block) -> Result<
             statement.kind = StmtKind::Return(Some(result.clone()));
         }
     });
-    reject_self_pointers(&body, this)?;
     Ok(body)
 }
 
@@ -138,17 +153,12 @@ fn name_fields(
 }
 
 /// The object moves when the constructor returns, so a pointer into it would dangle.
-fn reject_self_pointers(body: &Block, this: LocalId) -> Result<(), Diagnostic> {
-    let mut kept = None;
-    visit_kept_addresses(
-        Child::Statements(&body.statements),
-        &|_, _| true,
-        &mut |address, place| {
-            if storage_local(place) == Some(this) && address.ty.is_pointer() {
-                kept = Some(address.span);
-            }
-        },
-    );
-    let message = "a constructor that keeps a pointer into its own object is not supported";
-    kept.map_or(Ok(()), |span| Err(Diagnostic::error(Code::UnsupportedLanguage, span, message)))
+fn reject_self_pointers(program: &mut Program, constructors: &[FunctionId]) {
+    let mut pointers = SelfPointers::new(program);
+    let stored = |&id: &FunctionId| Some((id, pointers.stored_at(id, program[id].parameters[0])?));
+    for (id, span) in Vec::from_iter(constructors.iter().filter_map(stored)) {
+        let message = "a constructor that keeps a pointer into its own object is not supported";
+        let diagnostic = Diagnostic::error(Code::UnsupportedLanguage, span, message);
+        program[id].body = Body::Failed(vec![diagnostic]);
+    }
 }

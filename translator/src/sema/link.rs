@@ -3,6 +3,7 @@
 use super::Analyzer;
 use super::declaration::{CallableId, EnumInfo};
 use super::lookup::Wanted;
+use super::order::Order;
 use super::scope::{Entity, ScopeId};
 use crate::ir::*;
 use crate::parse::ast;
@@ -15,6 +16,7 @@ use std::hash::{DefaultHasher, Hasher};
 pub struct Linker<'a> {
     /// The number of the current unit, from 1.
     pub unit: u32,
+    pub order: Order,
     /// The current unit is C, not C++.
     pub is_c: bool,
     /// The current declaration is inside `extern "C"`.
@@ -96,6 +98,7 @@ fn fingerprint(syntax: &impl Debug) -> u64 {
 impl Analyzer<'_> {
     pub(super) fn begin_unit(&mut self, unit: &ast::TranslationUnit) {
         self.linker.unit += 1;
+        self.linker.order = Order::default();
         self.linker.is_c = false;
         self.linker.anonymous.clear();
         for declaration in &unit.declarations {

@@ -146,13 +146,13 @@ impl<'a> Analyzer<'a> {
         wanted: Wanted,
         sees_members: bool,
     ) -> Option<Entity> {
-        let mut nominated = Vec::new();
+        let (mut nominated, mut inherited) = (Vec::new(), None);
         let mut next = Some(self.context.scope);
         while let Some(scope) = next {
             self.add_nominated(scope, &mut nominated);
             let mut found = match self.record_of(scope) {
                 Some(_) if !sees_members => None,
-                Some(record) => self.find_in_class(record, name, wanted),
+                Some(record) => self.find_from_within(record, name, wanted, &mut inherited),
                 None => self.find_in(scope, name, wanted),
             };
             // A using-directive puts its names in the nearest namespace around both it and them.
@@ -165,12 +165,46 @@ impl<'a> Analyzer<'a> {
             if found.is_some() {
                 if self[scope].kind == ScopeKind::Template {
                     self.template_parameter_uses += 1;
+                    self[scope].last_use = self.template_parameter_uses;
                 }
-                return found;
+                return match found {
+                    Some(outer) if self.hides_dependent_base(&outer) => Some(outer),
+                    _ => inherited.or(found),
+                };
             }
             next = self[scope].parent;
         }
-        None
+        inherited
+    }
+
+    /// A member, as code in the class names it. One that only a dependent base has goes to `inherited`.
+    fn find_from_within(
+        &mut self,
+        record: RecordId,
+        name: &str,
+        wanted: Wanted,
+        inherited: &mut Option<Entity>,
+    ) -> Option<Entity> {
+        self.find_in(self[record].scope, name, wanted).or_else(|| {
+            self.bases(record).into_iter().find_map(|(_, base)| {
+                let found = self.find_in_class(base, name, wanted);
+                if !self[record].dependent_bases.contains(&base) {
+                    return found;
+                }
+                *inherited = inherited.take().or(found);
+                None
+            })
+        })
+    }
+
+    /// g++ does not look into a dependent base, and Microsoft's compiler looks there first. The
+    /// base's member stands wherever g++ would hardly compile the use.
+    fn hides_dependent_base(&self, outer: &Entity) -> bool {
+        match outer {
+            Entity::Functions(all) => all.iter().any(|&each| !self[each].is_library),
+            Entity::Template(_) | Entity::Namespace(_) => false,
+            _ => !self.is_from_library(outer),
+        }
     }
 
     /// Picks the element of a pack and the side of a split name, and reports a poisoned one.

@@ -13,6 +13,7 @@ mod expression;
 mod external;
 mod link;
 mod lookup;
+mod order;
 mod overload;
 mod ptx;
 mod scope;

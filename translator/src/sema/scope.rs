@@ -70,12 +70,14 @@ pub struct Scope<'a> {
     pub deferred: HashMap<Name, VecDeque<&'a ast::Declaration>>,
     /// The namespaces that `using namespace` names here, and inline and anonymous ones.
     pub nominated: Vec<ScopeId>,
+    /// The count of all uses of template parameters, when one of this scope's was last used.
+    pub last_use: u64,
 }
 
 impl Scope<'_> {
     pub fn new(parent: Option<ScopeId>, kind: ScopeKind) -> Self {
         let (names, library_names, deferred, nominated) = Default::default();
-        Self { parent, kind, names, library_names, deferred, nominated }
+        Self { parent, kind, names, library_names, deferred, nominated, last_use: 0 }
     }
 
     pub fn is_namespace(&self) -> bool {

@@ -204,7 +204,12 @@ impl Analyzer<'_> {
             TypeKind::Record(id) => {
                 let name = &self.program[*id].declaration.name;
                 match &self[*id].instance {
-                    Some((_, arguments)) => format!("{name}<{}>", self.describe_values(arguments)),
+                    Some((template, values)) => {
+                        format!(
+                            "{name}<{}>",
+                            self.describe_values(self.shown_values(*template, values))
+                        )
+                    }
                     None => name.to_string(),
                 }
             }

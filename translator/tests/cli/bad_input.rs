@@ -28,9 +28,54 @@ fn broken_files() {
         ("int main() { return 1 +; }", "error[CU0201]"),
         ("int main() { if (1) { return", "error[CU0201]"),
         ("int main() { int *p = 1.5; }", "error[CU0302]"),
+        ("void f() {} int main() { f<<<1, 1>>>(); }", "that is not `__global__` is launched"),
+        ("float main() { return 0; }", "this result type of `main`"),
     ]);
     let empty = Folder::with(&[("a.cu", "")]).cu2rs("migrate a.cu --dry-run");
     empty.is(0, "a library): 0 of 0").is(0, "warning: `a.cu` is empty");
+}
+
+#[test]
+fn a_virtual_call_that_would_reach_the_base_is_reported() {
+    let source = "#include <vector>\n\
+        struct A { virtual int f() { return 1; } int g() { return f(); } };\n\
+        struct B : A { std::vector<int> v; B() : v(g()) {} int f() override { return 2; } };\n\
+        int main() { return B().v.size(); }";
+    let folder = Folder::with(&[("a.cu", source)]);
+    folder.cu2rs("migrate a.cu -o out").is(1, "a member initialiser that uses the whole object");
+}
+
+#[test]
+fn a_pointer_that_would_dangle_once_a_constructor_returns_is_reported() {
+    let migrate = |members: &str| {
+        let source = format!(
+            "#include <algorithm>\n#include <array>\n#include <functional>\n#include <string>\n#include <vector>\n\
+            std::vector<void *> all; void enrol(void *p) {{ all.push_back(p); }}\n\
+            struct View {{ int *p; View(int *q = 0) : p(q) {{}} void bind(int *q) {{ p = q; }} }};\n\
+            struct S {{ int a[4], *p; char name[4]; {members} }}; int main() {{ return (new S)->a[0]; }}"
+        );
+        Folder::with(&[("a.cu", &source)]).cu2rs("migrate a.cu -o out")
+    };
+    for members in [
+        "S() { p = a; }",
+        "S() { reset(); } void reset() { int *q = a + 1; p = q; }",
+        "S() { p = last(); } int *last() { return &a[3]; }",
+        "S() { enrol(this); }",
+        "View v; S() { v.bind(a); }",
+        "View v; S() : v(a) {}",
+        "std::array<int, 2> b; S() { p = b.data(); }",
+        "std::function<int()> f; S() { f = [this] { return a[0]; }; }",
+    ] {
+        migrate(members).is(1, "keeps a pointer into its own object");
+    }
+    for members in [
+        "S() { for (int *q = a; q != a + 4; q++) *q = 1; View v(a); v.p[0] = 2; }",
+        "std::vector<int> v; S() { v.assign(a, a + 4); p = v.data(); }",
+        "std::string s; FILE *f; S() { strcpy(name, \"n\"); s = name; f = fopen(name, \"r\"); }",
+        "S() { cudaMalloc(&p, 4); std::sort(a, a + 4, [this](int x, int y) { return x + *name < y; }); }",
+    ] {
+        migrate(members).is(0, "wrote `out`");
+    }
 }
 
 #[test]

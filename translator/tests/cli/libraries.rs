@@ -61,3 +61,38 @@ fn a_program_s_macros_do_not_reach_into_the_library() {
         int main() { k<<<1, 1>>>(0); }";
     Folder::with(&[("a.cu", source)]).cu2rs("migrate a.cu -o out").is(0, "wrote `out`");
 }
+
+#[test]
+fn arguments_that_a_library_class_has_no_form_for_are_reported() {
+    for (header, declaration, message) in [
+        ("complex", "std::complex<int> x;", "only complex floats"),
+        ("atomic", "struct P { int a, b, c; }; std::atomic<P> x;", "only atomic numbers"),
+        (
+            "cooperative_groups.h",
+            "using namespace cooperative_groups; auto x = tiled_partition<64>(this_thread_block());",
+            "a tile of several warps",
+        ),
+    ] {
+        let source = format!(
+            "#include <{header}>\n__global__ void k() {{ {declaration} }} int main() {{ k<<<1, 64>>>(); }}"
+        );
+        let folder = Folder::with(&[("a.cu", &source)]);
+        folder.cu2rs("migrate a.cu -o out").is(1, message).is(1, "a.cu:2:");
+    }
+}
+
+#[test]
+fn an_allocator_that_would_not_be_called_is_reported() {
+    let own =
+        "#include <list>\n#include <new>\ntemplate <class T> struct Own : std::allocator<T> {};\n";
+    for (rest, message) in [
+        ("int main() { return std::list<int, Own<int>>().size(); }", "only a vector can have"),
+        (
+            "void *operator new(size_t n) { return malloc(n); } int main() { return *new int(0); }",
+            "replacing the global `operator new`",
+        ),
+    ] {
+        let folder = Folder::with(&[("a.cu", &format!("{own}{rest}"))]);
+        folder.cu2rs("migrate a.cu -o out").is(1, message);
+    }
+}

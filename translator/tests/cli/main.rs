@@ -86,6 +86,14 @@ fn run_gives_the_stdout_and_status_of_the_program() {
 }
 
 #[test]
+fn a_void_main_ends_with_status_0() {
+    for body in ["", "cudaDeviceSynchronize();"] {
+        let source = format!("void main() {{ {body} puts(\"done\"); return; }}");
+        assert_eq!(Folder::with(&[("a.cu", &source)]).cu2rs("run a.cu").is(0, "").stdout, "done\n");
+    }
+}
+
+#[test]
 fn run_refuses_an_incomplete_translation() {
     Folder::with(&[("a.cu", "#include <gone.h>\nint main() {}")])
         .cu2rs("run a.cu")

@@ -49,13 +49,20 @@ impl<T: Copy> DeviceVec<T> {
 
     /// A copy in host memory.
     pub fn to_vec(&self) -> Vec<T> {
-        let mut values = Vec::with_capacity(self.len);
+        let mut values = Vec::new();
+        self.copy_into(&mut values);
+        values
+    }
+
+    /// Makes `values` a copy. It keeps its memory if that is large enough.
+    pub fn copy_into(&self, values: &mut Vec<T>) {
+        values.clear();
+        values.reserve_exact(self.len);
         // SAFETY: the copy fills the reserved elements.
         unsafe {
             copy_between(self.first, self.len as i64, Ptr::new(values.as_mut_ptr()));
             values.set_len(self.len);
         }
-        values
     }
 
     /// The number of elements.

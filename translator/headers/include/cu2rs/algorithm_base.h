@@ -141,6 +141,8 @@ template <class _I, class _J> _J swap_ranges(_I __first, _I __last, _J __other) 
   return __other;
 }
 
+// Deduces a container's element from a range of them.
+#define __RANGE_GUIDE(name) template <class _I> name(_I, _I) -> name<__value_of<_I>>;
 #define __CONTAINER_COMPARISONS(Parameters, Type)                                                  \
   __COMPARISONS(Parameters, Type, std::equal(__a.begin(), __a.end(), __b.begin(), __b.end()), \
                 std::lexicographical_compare(__a.begin(), __a.end(), __b.begin(), __b.end()))

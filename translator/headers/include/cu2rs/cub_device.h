@@ -75,6 +75,19 @@ struct DeviceScan {
   __DEVICE_WIDE(InclusiveSum, (_I in, _O out, long count), InclusiveScan(storage, bytes, in, out, Sum(), count))
   template <class _I> __DEVICE_WIDE(ExclusiveSum, (_I values, long count), ExclusiveSum(storage, bytes, values, values, count))
   template <class _I> __DEVICE_WIDE(InclusiveSum, (_I values, long count), InclusiveSum(storage, bytes, values, values, count))
+
+  template <class _K, class _I, class _O, class _Op, class _T, class _Same = Equality>
+  __DEVICE_WIDE(ExclusiveScanByKey, (_K keys, _I in, _O out, _Op op, _T initial, long count, _Same same = _Same()),
+    thrust::__exclusive_scan_by_key<_Side>(keys, keys + count, in, out, __accumulator<_Op, _I, _T>(initial), same, op))
+  template <class _K, class _I, class _O, class _Op, class _Same = Equality>
+  __DEVICE_WIDE(InclusiveScanByKey, (_K keys, _I in, _O out, _Op op, long count, _Same same = _Same()),
+    thrust::__inclusive_scan_by_key<_Side, _K, _I, _O, _Same, _Op, __accumulator<_Op, _I, __value<_I>>>(keys, keys + count, in, out, same, op))
+  template <class _K, class _I, class _O, class _Same = Equality>
+  __DEVICE_WIDE(ExclusiveSumByKey, (_K keys, _I in, _O out, long count, _Same same = _Same()),
+    ExclusiveScanByKey(storage, bytes, keys, in, out, Sum(), __value<_I>(), count, same))
+  template <class _K, class _I, class _O, class _Same = Equality>
+  __DEVICE_WIDE(InclusiveSumByKey, (_K keys, _I in, _O out, long count, _Same same = _Same()),
+    InclusiveScanByKey(storage, bytes, keys, in, out, Sum(), count, same))
 };
 
 struct DeviceSelect {

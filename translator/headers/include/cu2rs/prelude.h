@@ -46,6 +46,7 @@ template <class _T> [[rust_intrinsic("throw")]] [[rust("exception::throw::<$T0>(
 template <class _T> [[rust("$0.get::<$T0>($1)")]] _T *__caught_object(__exception &, const char *, _T *);
 [[rust("exception::catch()")]] __exception __catch();
 [[rust_intrinsic("raise")]] [[rust_unsafe]] [[noreturn]] void __raise();
+template <class _T> [[rust("core::mem::forget($0)")]] void __forget(const _T &);
 [[rust_intrinsic("may_throw")]] bool __may_throw();
 [[rust_intrinsic("is_caught")]] [[rust("false")]] bool __is_caught();
 

@@ -138,6 +138,7 @@ template <class _I, class _O> __INLINED _O copy_n(_I first, long count, _O resul
   else return __copy_n<__side_of<_I, _O> == __host_side ? __host_side : __device_side>(first, count, result);
 }
 template <class _I, class _O> __INLINED _O copy(_I first, _I last, _O result) { return thrust::copy_n(first, std::distance(first, last), result); }
+template <class _I, class _O> __INLINED void __copy_all(_I first, _I last, _O result) { thrust::copy(first, last, result); }
 template <class _T, class _I> device_vector<_T> __to_device(_I first, _I last) {
   auto values = device_vector<_T>::__uninitialized(std::distance(first, last));
   thrust::copy(first, last, values.begin());

@@ -9,18 +9,19 @@
 #include <iostream>
 
 namespace thrust {
-template <class _T> using host_vector = std::vector<_T>;
+template <class _T, class _A = std::allocator<_T>> using host_vector = std::vector<_T, _A>;
 
 template <class _T> class device_vector;
-// The overload that copies a range comes with the algorithms.
+// The overloads that copy a range come with the algorithms.
 template <class> void __to_device();
+template <class> void __copy_all();
 
 template <class _T> class [[rust("thrust::DeviceVec::<$T0>")]] [[rust_owning]] device_vector {
   size_t __representation[3];
   [[rust("$self.splice($0, $1, &$2)")]] _T *__splice(const _T *, const _T *, const device_vector &);
 
 public:
-  typedef _T value_type;
+  typedef _T value_type, __on_device;
   typedef size_t size_type;
   typedef ptrdiff_t difference_type;
   typedef device_ptr<_T> pointer, iterator;
@@ -33,7 +34,8 @@ public:
   [[rust("thrust::DeviceVec::<$T0>::from_slice(&$0)")]] device_vector(const std::vector<_T> &);
   [[rust("thrust::DeviceVec::<$T0>::from_slice(&$list0)")]] device_vector(std::initializer_list<_T>);
   template <__ITERATOR(_I)> [[forwarding]] device_vector(_I first, _I last) : device_vector(thrust::__to_device<_T>(first, last)) {}
-  template <class _U, __IF(!__is_same(_T, _U))> device_vector(const std::vector<_U> &other) : device_vector(other.begin(), other.end()) {}
+  template <class _U, class _A, __IF(!__is_same(std::allocator<_T>, _A))>
+  device_vector(const std::vector<_U, _A> &other) : device_vector(other.begin(), other.end()) {}
   template <class _U, __IF(!__is_same(_T, _U))> device_vector(const device_vector<_U> &other) : device_vector(other.begin(), other.end()) {}
   [[rust("thrust::DeviceVec::<$T0>::uninitialized($0 as usize)")]] [[rust_unsafe]] static device_vector __uninitialized(long);
 
@@ -41,7 +43,16 @@ public:
   [[rust("$self = $0")]] void __replace(device_vector);
   [[forwarding]] void operator=(device_vector &&other) { __replace(std::move(other)); }
   [[rust("$self.assign(&$0)")]] void operator=(const std::vector<_T> &);
+  template <class _U, class _A, __IF(!__is_same(std::allocator<_T>, _A))> void operator=(const std::vector<_U, _A> &other) {
+    resize(other.size());
+    thrust::__copy_all(other.begin(), other.end(), begin());
+  }
+  template <class _U> [[forwarding]] void __copy_to(_U *result) const { thrust::__copy_all(begin(), end(), result); }
   [[rust("$self.to_vec()")]] operator std::vector<_T>() const;
+  template <class _U, __IF(!__is_same(_T, _U))> operator std::vector<_U>() const {
+    const std::vector<_T> copy = *this;
+    return std::vector<_U>(copy.begin(), copy.end());
+  }
 
   [[rust("$self.len()")]] size_t size() const;
   [[rust("$self.capacity()")]] size_t capacity() const;

@@ -24,4 +24,15 @@ __EXTREME(min, __b, __a)
 __EXTREME(max, __a, __b)
 using __same_width::max;
 using __same_width::min;
+
+// Scales by the longest side, which gives the last bits of libstdc++'s.
+template <class _T> _T __diagonal(_T __x, _T __y, _T __z) {
+  _T __longest = std::max(std::max(fabs(__x), fabs(__y)), fabs(__z));
+  if (__longest == 0) return 0;
+  __x /= __longest, __y /= __longest, __z /= __longest;
+  return __longest * sqrt(__x * __x + __y * __y + __z * __z);
+}
+[[forwarding]] inline float hypot(float __x, float __y, float __z) { return std::__diagonal(__x, __y, __z); }
+template <class _T, class _U, class _V, __IF_NUMBER(_T), __IF_NUMBER(_U), __IF_NUMBER(_V)>
+[[forwarding]] double hypot(_T __x, _U __y, _V __z) { return std::__diagonal<double>(__x, __y, __z); }
 }

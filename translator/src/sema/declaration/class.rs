@@ -25,6 +25,8 @@ pub struct Class<'a> {
     pub state: State,
     /// One for each field of the record.
     pub fields: Vec<FieldSyntax<'a>>,
+    /// The bases that depend on a template parameter.
+    pub dependent_bases: Vec<RecordId>,
     pub constructors: Vec<CallableId>,
     /// The base whose constructors it inherits, and the constructor that completes an object from one.
     pub inherited: Option<(RecordId, Option<FunctionId>)>,

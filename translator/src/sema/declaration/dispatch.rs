@@ -2,6 +2,7 @@
 //! C++ has a pointer to a table, and a virtual call is a `switch` over that number.
 
 use super::{CallableId, FieldSyntax, State};
+use crate::analysis::dispatch::CLASS_NUMBER;
 use crate::ir::{
     Block, Body, Callee, CaseValue, Expr, ExprKind, FunctionId, FunctionKind, IntKind, Label,
     Local, RecordId, Stmt, StmtKind, Type,
@@ -61,7 +62,7 @@ impl<'a> Analyzer<'a> {
                 let span = Span { end: syntax.span.start, ..syntax.span };
                 Some(vec![self.add_field(
                     id,
-                    "class_number".into(),
+                    CLASS_NUMBER.into(),
                     size_type(),
                     span,
                     FieldSyntax::default(),

@@ -121,6 +121,9 @@ impl<'a> Analyzer<'a> {
         let Some(record) = self[callable].record else {
             if !self[callable].is_library {
                 self.linker.remember_function(home, &name, callable);
+                if !self.is_in_template(self.context.scope) {
+                    self.linker.order.add_function(callable);
+                }
             }
             if matches!(self[here].kind, ScopeKind::Block | ScopeKind::Function(_)) {
                 self.bind_in(here, &name, span, entity.clone());

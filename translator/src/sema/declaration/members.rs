@@ -61,9 +61,13 @@ impl<'a> Analyzer<'a> {
             if base.is_virtual {
                 return Err(unsupported(base.ty.span, "a virtual base"));
             }
-            for ty in
-                self.expand_if(base.is_pack, base.ty.span, |this| this.resolve_type(&base.ty))?
-            {
+            let uses = self.template_parameter_uses;
+            let types =
+                self.expand_if(base.is_pack, base.ty.span, |this| this.resolve_type(&base.ty))?;
+            if self.enclosing(self.context.scope).any(|scope| self[scope].last_use > uses) {
+                self[id].dependent_bases.extend(types.iter().filter_map(Type::record));
+            }
+            for ty in types {
                 self.require_complete(&ty, base.ty.span)?;
                 let index = self.add_field(
                     id,
@@ -122,6 +126,10 @@ impl<'a> Analyzer<'a> {
                 return Ok(());
             }
             DeclarationKind::Error { diagnostic, .. } => return Err(diagnostic.clone()),
+            // This is how a library class refuses the arguments that it has no form for.
+            DeclarationKind::StaticAssert { .. } if self.is_library(member.span) => {
+                return self.declare(member);
+            }
             DeclarationKind::Variable(_) | DeclarationKind::Alias(_) if is_lazy => {
                 self.defer(member);
                 return Ok(());

@@ -79,7 +79,11 @@ fn declared_names(declaration: &ast::Declaration) -> Vec<Name> {
         DeclarationKind::Class(class) => names.extend(class.name.as_ref().map(first)),
         DeclarationKind::Enum(enumeration) => add_enum_names(enumeration, &mut names),
         DeclarationKind::Template(template) => return declared_names(&template.declaration),
-        DeclarationKind::Using(name) => names.push(segment_name(&name.last)),
+        DeclarationKind::Using(name)
+        | DeclarationKind::DeductionGuide {
+            result: ast::Type { kind: ast::TypeKind::Named(name), .. },
+            ..
+        } => names.push(segment_name(&name.last)),
         DeclarationKind::NamespaceAlias { name, .. } => names.push(name.clone()),
         DeclarationKind::Error { name, .. } => names.extend(name.clone()),
         _ => {}
@@ -98,6 +102,9 @@ impl<'a> Analyzer<'a> {
                     | DeclarationKind::Linkage { .. }
                     | DeclarationKind::UsingNamespace(_)
             );
+            if !self.is_library(declaration.span) {
+                self.linker.order.begin_declaration(declaration.span);
+            }
             if is_container || !self.is_library(declaration.span) {
                 if let Err(fault) = self.declare(declaration) {
                     self.poison(declaration, &fault);

@@ -178,7 +178,7 @@ impl<'a> Analyzer<'a> {
     }
 
     /// `object.~T()`.
-    pub(super) fn destroy(&mut self, object: Expr, span: Span) -> Result<Expr> {
+    pub(in crate::sema) fn destroy(&mut self, object: Expr, span: Span) -> Result<Expr> {
         if self.is_trivially_copyable(&object.ty) {
             return Ok(super::comma(object, nothing(span)));
         }

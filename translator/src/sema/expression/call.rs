@@ -83,6 +83,16 @@ impl<'a> Analyzer<'a> {
         name: &ast::QualifiedName,
         arguments: &[Operand],
     ) -> Result<()> {
+        let mut earlier = set.clone();
+        earlier.candidates.retain(|&each| !self.linker.order.is_after(each, name.span));
+        // Overloads that follow a template count only if no other fits, as Microsoft's compiler allows.
+        if earlier.candidates.len() < set.candidates.len()
+            && self.widen(&mut earlier, name, arguments).is_ok()
+            && self.select(&earlier, arguments, &CallForm::default()).is_ok()
+        {
+            *set = earlier;
+            return Ok(());
+        }
         if !name.is_qualified() && set.candidates.iter().all(|&each| self[each].record.is_none()) {
             self.add_associated(&segment_name(&name.last), arguments, &mut set.candidates);
         }
@@ -351,10 +361,11 @@ impl<'a> Analyzer<'a> {
         let (kernel, arguments) = match target {
             Operand::Overloads(set) => {
                 let callable = self.select(&set, &arguments, &CallForm::default())?;
-                (
-                    Callee::Direct(self.use_function(callable, span)?),
-                    self.arguments_for(callable, arguments, span)?,
-                )
+                let id = self.use_function(callable, span)?;
+                if self.program[id].space != ExecutionSpace::Kernel {
+                    return Err(mismatch(span, "a function that is not `__global__` is launched"));
+                }
+                (Callee::Direct(id), self.arguments_for(callable, arguments, span)?)
             }
             other => {
                 let pointer = value_of(self.settle_operand(other)?);

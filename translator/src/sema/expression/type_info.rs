@@ -105,7 +105,7 @@ impl<'a> Analyzer<'a> {
         };
         if self.is_library(declaration.span)
             && &*declaration.name == "vector"
-            && let Some(TemplateArgument::Type(element)) = declaration.template_arguments.first()
+            && let [TemplateArgument::Type(element)] = &declaration.template_arguments[..]
         {
             let name = self.mangled(element)?;
             let again =

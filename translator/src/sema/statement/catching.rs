@@ -82,6 +82,7 @@ impl Analyzer<'_> {
             let is_caught = live.contains(&id) || self.program[id].throws;
             self.choose_throws(id, is_caught);
         }
+        self.guard_constructors(&throwing);
         if let Some(&first) = live.iter().min() {
             self.write_support(first);
         }
@@ -91,7 +92,7 @@ impl Analyzer<'_> {
     }
 
     /// What `code` may call. A call through a pointer may be of any function whose address is taken.
-    fn callees(&self, code: Child) -> Vec<FunctionId> {
+    pub(super) fn callees(&self, code: Child) -> Vec<FunctionId> {
         let mut callees = Vec::new();
         code.walk(&mut |node| {
             let Node::Expr(expr) = node else { return };

@@ -134,13 +134,10 @@ impl<'a> Analyzer<'a> {
             .map(|name| self.program[function].add_label(Label { name: Some(name.into()) }));
         let (start, end) =
             (Span { end: span.start, ..span }, Span { start: body.span.end, ..body.span });
-        let leave = |label, span| Stmt::new(StmtKind::Break(label), span);
-        // This shows every later pass that the body can be left for the handlers.
-        let may_throw = self.call_library("__may_throw", Vec::new(), start)?;
-        let marker = StmtKind::If(may_throw, Block::new(vec![leave(attempt, start)], start), None);
+        let marker = self.attempt_marker(attempt, start)?;
         let body = self.in_new_block(|this| this.block(body));
         let (whole, body) = (body.span, Stmt::new(StmtKind::Block(body), start));
-        let guarded = Block::new(vec![Stmt::new(marker, start), body, leave(label, end)], whole);
+        let guarded = Block::new(vec![marker, body, Stmt::new(StmtKind::Break(label), end)], whole);
         let mut statements = vec![Stmt::new(StmtKind::Labeled(attempt, guarded), start)];
 
         let earlier = self.frame(span)?.faults.len();
@@ -154,6 +151,13 @@ impl<'a> Analyzer<'a> {
             span: Span { end: whole.start, ..span },
         });
         Ok(StmtKind::Labeled(label, Block::new(statements, span)))
+    }
+
+    /// The first statement of the block `attempt`. It shows every later pass that an exception can leave the block.
+    pub(super) fn attempt_marker(&mut self, attempt: LabelId, span: Span) -> Result<Stmt> {
+        let may_throw = self.call_library("__may_throw", Vec::new(), span)?;
+        let leave = Block::new(vec![Stmt::new(StmtKind::Break(attempt), span)], span);
+        Ok(Stmt::new(StmtKind::If(may_throw, leave, None), span))
     }
 
     fn handlers(

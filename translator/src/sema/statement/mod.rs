@@ -4,6 +4,7 @@ mod catching;
 mod exception;
 mod jump;
 mod range;
+mod unfinished;
 
 pub use exception::Exceptions;
 

@@ -118,6 +118,12 @@ impl<'a> Analyzer<'a> {
         {
             return Ok(bare(&source.ty));
         }
+        // A constructor from an `initializer_list` comes before every guide.
+        let mut listed = list.map_or(Vec::new(), |list| self.constructor_guides(id, &[list]));
+        listed.retain(|values| !values.is_empty());
+        if let [only] = &self.initializable(id, listed, how, span)[..] {
+            return Ok(only.clone());
+        }
         let guides = self[id].guides.clone();
         let mut guided: Vec<_> = guides
             .iter()
@@ -137,24 +143,31 @@ impl<'a> Analyzer<'a> {
             None => {}
         }
         let mut tries = Vec::from_iter(self.library_guide(id, &arguments));
-        for arguments in list.map(|list| vec![list]).into_iter().chain([arguments]) {
-            let mut found = Vec::new();
-            tries.extend(self.constructor_guides(id, &arguments));
-            for values in std::mem::take(&mut tries) {
-                if let Ok(Entity::Type(ty)) = self.instance(id, values, span)
-                    && !found.contains(&ty)
-                    && self.unevaluated(|this| this.initialize(&ty, how.clone(), span)).is_ok()
-                {
-                    found.push(ty);
-                }
-            }
-            match &found[..] {
-                [] => {}
-                [only] => return Ok(only.clone()),
-                _ => break,
+        tries.extend(self.constructor_guides(id, &arguments));
+        match &self.initializable(id, tries, how, span)[..] {
+            [only] => Ok(only.clone()),
+            _ => Err(unsupported(span, "this deduction of a class's arguments")),
+        }
+    }
+
+    /// The distinct instances, of those with these arguments, that can be initialised so.
+    fn initializable(
+        &mut self,
+        id: TemplateId,
+        tries: Vec<Vec<TemplateValue>>,
+        how: &Initialization,
+        span: Span,
+    ) -> Vec<Type> {
+        let mut found = Vec::new();
+        for values in tries {
+            if let Ok(Entity::Type(ty)) = self.instance(id, values, span)
+                && !found.contains(&ty)
+                && self.unevaluated(|this| this.initialize(&ty, how.clone(), span)).is_ok()
+            {
+                found.push(ty);
             }
         }
-        Err(unsupported(span, "this deduction of a class's arguments"))
+        found
     }
 
     /// The standard's own guides, for the classes whose constructors do not tell.

@@ -3,7 +3,7 @@
 use super::arguments::distribute;
 use super::deduce::Deduction;
 use super::{Form, Pattern, Subject, TemplateId, TemplateValue};
-use crate::ir::RecordId;
+use crate::ir::{RecordId, Type};
 use crate::parse::ast;
 use crate::sema::Analyzer;
 use crate::sema::declaration::{Callable, CallableId};
@@ -64,12 +64,19 @@ impl<'a> Analyzer<'a> {
         values: Vec<TemplateValue>,
         span: Span,
     ) -> Result<Entity> {
-        let (name, arguments) = (self[id].name.clone(), TemplateValue::flatten(&values));
+        let shown = self.shown_values(id, &values);
+        let (name, arguments) = (self[id].name.clone(), TemplateValue::flatten(shown));
         self.count_instantiation(&arguments, span)?;
-        if let Subject::Class(syntax) = self[id].primary.subject {
+        if let Subject::Class(mut syntax) = self[id].primary.subject {
+            // An instance that is only pointed to still needs the Rust form of its specialisation.
+            if shown.len() < values.len()
+                && let (_, Subject::Class(special), _) = self.choose_form(id, &values, span)?
+            {
+                syntax = special;
+            }
             let record = self.add_class(self[id].scope, name, syntax.span);
             self.describe_class(record, syntax);
-            let names = super::arguments::parameter_names(&self[id].header, &values);
+            let names = super::arguments::parameter_names(&self[id].header, shown);
             let declaration = &mut self.program[record].declaration;
             (declaration.template_parameters, declaration.template_arguments) = (names, arguments);
             self[record].instance = Some((id, values));
@@ -87,6 +94,28 @@ impl<'a> Analyzer<'a> {
                 Err(invalid(class.span, "a class specialises what is no class"))
             }
         })
+    }
+
+    /// The arguments that the IR and messages have. A library container's `std::allocator` has no part in its Rust form.
+    pub(in crate::sema) fn shown_values<'v>(
+        &self,
+        id: TemplateId,
+        values: &'v [TemplateValue],
+    ) -> &'v [TemplateValue] {
+        let is_standard_allocator = |ty: &Type| {
+            let class = ty.record().map(|record| &self.program[record].declaration);
+            class.is_some_and(|class| &*class.name == "allocator" && self.is_library(class.span))
+        };
+        match values {
+            [shown @ .., TemplateValue::Type(last)]
+                if !shown.is_empty()
+                    && self.is_library(self[id].span)
+                    && is_standard_allocator(last) =>
+            {
+                shown
+            }
+            _ => values,
+        }
     }
 
     /// Gives an instance of a class template the syntax and the scope that define it, if there are any.

@@ -1,0 +1,51 @@
+//! Where a program depends on the class of a polymorphic object: virtual calls, `dynamic_cast` and `typeid`.
+
+use crate::ir::*;
+use std::collections::HashSet;
+
+/// The hidden field that holds the number of an object's class.
+pub const CLASS_NUMBER: &str = "class_number";
+
+fn field_of<'a>(program: &'a Program, place: &'a Expr) -> Option<(&'a Expr, &'a Field)> {
+    let ExprKind::Field(object, index) = &place.kind else { return None };
+    Some((object, &program[object.ty.record()?].fields[*index]))
+}
+
+pub fn is_class_number(program: &Program, place: &Expr) -> bool {
+    field_of(program, place).is_some_and(|(_, field)| {
+        &*field.name == CLASS_NUMBER && field.span.start == field.span.end
+    })
+}
+
+/// Whether `expr` passes on the variable `object`, or a base of it, and may ask for an object's class.
+pub fn may_dispatch_on(program: &Program, expr: &Expr, object: LocalId) -> bool {
+    expr.any(&mut |inner| matches!(&inner.kind, ExprKind::AddressOf(place) if is_object(program, place, object)))
+        && asks_for_class(program, expr)
+}
+
+fn is_object(program: &Program, place: &Expr, object: LocalId) -> bool {
+    match field_of(program, place) {
+        Some((whole, field)) => field.is_base && is_object(program, whole, object),
+        None => matches!(place.kind, ExprKind::Local(id) if id == object),
+    }
+}
+
+fn asks_for_class(program: &Program, expr: &Expr) -> bool {
+    let (mut pending, mut seen) = (Vec::new(), HashSet::new());
+    expr.walk_exprs(&mut |inner| pending.push(inner));
+    while let Some(expr) = pending.pop() {
+        match &expr.kind {
+            ExprKind::Load(place) if is_class_number(program, place) => return true,
+            ExprKind::Call(Callee::Indirect(_), _) => return true,
+            &ExprKind::Call(Callee::Direct(id), _) if seen.insert(id) => {
+                let mut add = |inner| pending.push(inner);
+                program[id].member_initializers.iter().for_each(|value| value.walk_exprs(&mut add));
+                if let Body::Defined(body) = &program[id].body {
+                    body.walk_exprs(&mut add);
+                }
+            }
+            _ => {}
+        }
+    }
+    false
+}
