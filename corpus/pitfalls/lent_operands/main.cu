@@ -57,6 +57,14 @@ struct Stack {
   }
 };
 
+// Unlike a call's arguments, the operands of these operators are evaluated from left to right.
+struct Ticket {
+  int number;
+};
+Ticket draw(int &count) { return {++count}; }
+bool operator&&(Ticket a, Ticket b) { return a.number < b.number; }
+int operator,(Ticket a, Ticket b) { return a.number - b.number; }
+
 int main() {
   Grid grids[2] = {{{1, 2, 3, 4}}, {{5, 6, 7, 8}}};
   Machine machine{grids[0], {{1, 1, 3, 9}}, nullptr, 0, 0};
@@ -86,4 +94,8 @@ int main() {
   stack.push();
   stack.push();
   printf("%d %d %s\n", stack.items[1], stack.marks[1], stack.name.c_str());
+
+  int count = 0;
+  printf("%d", draw(count) && draw(count));
+  printf(" %d\n", (draw(count), draw(count)));
 }

@@ -143,6 +143,10 @@ int main() {
   const short *first = plain.data();
   plain = {4, 5, 6};
   printf(" kept %d, last %d\n", first == plain.data(), first[2]);
+  thrust::device_vector<int> device(3);
+  const thrust::device_ptr<int> start = device.data();
+  device = {7, 8};
+  printf(" kept %d, last %d\n", start == device.data(), (int)device.back());
   printf(" bytes %zu %zu %zu\n", bytes(plain), bytes(std::deque<double>(2)), bytes(ManagedVector<int>(5)));
   printf(" hypot %.9g %.17g %g\n", std::hypot(1.f, -2.f, 3.f), std::hypot(1e200, 2, 3e200), std::hypot(0, 0, 0));
 }

@@ -19,8 +19,11 @@ pub fn is_class_number(program: &Program, place: &Expr) -> bool {
 
 /// Whether `expr` passes on the variable `object`, or a base of it, and may ask for an object's class.
 pub fn may_dispatch_on(program: &Program, expr: &Expr, object: LocalId) -> bool {
-    expr.any(&mut |inner| matches!(&inner.kind, ExprKind::AddressOf(place) if is_object(program, place, object)))
-        && asks_for_class(program, expr)
+    let passes_object = expr.any(&mut |inner| match &inner.kind {
+        ExprKind::AddressOf(place) => is_object(program, place, object),
+        _ => false,
+    });
+    passes_object && asks_for_class(program, expr)
 }
 
 fn is_object(program: &Program, place: &Expr, object: LocalId) -> bool {

@@ -235,8 +235,17 @@ impl Writer<'_> {
         let (first, width) =
             (number(field.offset_in_bits - offset * 8), number(field.bit_width.unwrap_or(0)));
         let (ty, setter) = (self.ty(&field.ty.unqualified()), format_ident!("set_{name}"));
+        // g++ bases a plain enumeration on `unsigned` unless it has a negative value.
+        let is_unsigned_enum = match field.ty.kind() {
+            &TypeKind::Enum(id)
+                if let Enum { is_fixed: false, enumerators, .. } = &self.program[id] =>
+            {
+                enumerators.iter().all(|each| each.value >= 0)
+            }
+            _ => false,
+        };
         let bits = match self.program.integer_kind(&field.ty) {
-            Some(kind) if kind.is_signed() => {
+            Some(kind) if kind.is_signed() && !is_unsigned_enum => {
                 quote!(bit_field::get_signed(&self.#storage, #first, #width) as #ty)
             }
             Some(_) => quote!(bit_field::get(&self.#storage, #first, #width) as #ty),

@@ -199,6 +199,8 @@ pub struct Field {
 pub struct Enum {
     pub declaration: Declaration,
     pub is_scoped: bool,
+    /// It is scoped, or names its underlying type.
+    pub is_fixed: bool,
     /// As declared, or else `int` if that holds every value.
     pub underlying: IntKind,
     pub enumerators: Vec<Enumerator>,

@@ -23,7 +23,8 @@ pub fn order_arguments(context: &mut Context, body: &mut Block) {
         let first =
             usize::from(function.is_some_and(|function| function.kind == FunctionKind::Method));
         let is_ordered = function.is_some_and(|function| {
-            matches!(&*function.declaration.name, "operator<<" | "operator>>")
+            let symbol = function.declaration.name.strip_prefix("operator");
+            matches!(symbol, Some("<<" | ">>" | "&&" | "||" | "," | "->*"))
         });
         // The value for `$default` is no argument of the program's, and may be evaluated many times.
         let form = function.and_then(|function| function.declaration.mapping.as_ref()?.get("rust"));

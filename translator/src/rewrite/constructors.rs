@@ -83,9 +83,10 @@ fn lower(program: &Program, function: &mut Function, mut body: Block) -> Result<
         }
     } else {
         let fields = name_fields(program, function, record, values, &mut statements);
-        if first_dispatch.is_some() || statements.iter().any(
+        let uses_object = statements.iter().any(
             |statement| matches!(&statement.kind, StmtKind::Let(_, value) if reads_object(value)),
-        ) {
+        );
+        if uses_object || first_dispatch.is_some() {
             let message = "a member initialiser that uses the whole object is not supported";
             return Err(Diagnostic::error(
                 Code::UnsupportedLanguage,

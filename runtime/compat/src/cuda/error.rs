@@ -119,7 +119,8 @@ fn code_of(error: &Error) -> Status {
             row.map_or(ERROR_INVALID_VALUE, |&(code, ..)| code)
         }
         ErrorKind::NoDevice => ERROR_NO_DEVICE,
-        ErrorKind::InvalidRange => ERROR_INVALID_CONFIGURATION,
+        // CUDA 13 gives this for a launch's bad shape, not `ERROR_INVALID_CONFIGURATION`.
+        ErrorKind::InvalidRange => ERROR_INVALID_VALUE,
         ErrorKind::OutOfResources => ERROR_LAUNCH_OUT_OF_RESOURCES,
         ErrorKind::OutOfMemory => ERROR_MEMORY_ALLOCATION,
         ErrorKind::NotCompiled => ERROR_NO_KERNEL_IMAGE_FOR_DEVICE,

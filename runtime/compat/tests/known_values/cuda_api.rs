@@ -29,6 +29,18 @@ fn bad_arguments_get_cuda_s_codes() {
     assert_eq!(cuda::status(cuda::device_attribute(address(&mut 0), -1, 0)), 1);
 }
 
+#[kernel]
+unsafe fn nothing(_item: NdItem<1>) {}
+
+#[test]
+fn a_launch_of_a_bad_shape_is_an_invalid_value() {
+    for (groups, size) in [(0, 1), (1, 0), (1, 2048)] {
+        let kernel = unsafe { nothing() };
+        let launch = cuda::queue().parallel_for(NdRange::from_groups(groups, size), kernel);
+        assert_eq!(cuda::status(launch), 1);
+    }
+}
+
 #[test]
 fn attributes_agree_with_cuda() {
     let attribute = |attribute| {

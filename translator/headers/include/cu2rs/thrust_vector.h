@@ -43,6 +43,7 @@ public:
   [[rust("$self = $0")]] void __replace(device_vector);
   [[forwarding]] void operator=(device_vector &&other) { __replace(std::move(other)); }
   [[rust("$self.assign(&$0)")]] void operator=(const std::vector<_T> &);
+  [[rust("$self.assign(&$list0)")]] void operator=(std::initializer_list<_T>);
   template <class _U, class _A, __IF(!__is_same(std::allocator<_T>, _A))> void operator=(const std::vector<_U, _A> &other) {
     resize(other.size());
     thrust::__copy_all(other.begin(), other.end(), begin());

@@ -79,6 +79,7 @@ impl<'a> Analyzer<'a> {
         let id = self.program.add_enum(ir::Enum {
             declaration,
             is_scoped,
+            is_fixed: is_scoped || syntax.underlying.is_some(),
             underlying,
             enumerators: Vec::new(),
         });
