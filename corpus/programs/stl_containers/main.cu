@@ -128,6 +128,19 @@ void hashed() {
   show("floats", std::unordered_set<float>{0.5f, -1.0f, 3.25f, 0.0f});
 }
 
+// A range gives a container its arguments, and the standard allocator may be spelt out.
+void deduced() {
+  std::vector<std::pair<int, char>> pairs = {{2, 'b'}, {1, 'a'}, {2, 'c'}};
+  std::map first(pairs.begin(), pairs.end());
+  std::multimap all(pairs.begin(), pairs.end());
+  std::unordered_map hashed(first.begin(), first.end());
+  int numbers[] = {3, 1, 3};
+  std::unordered_set distinct(numbers, numbers + 3);
+  std::map<int, char, std::less<int>, std::allocator<std::pair<const int, char>>> &same = first;
+  std::set<int, std::less<int>, std::allocator<int>> ordered(numbers, numbers + 3);
+  printf("%c %zu %c %zu %d\n", same[2], all.count(2), hashed[1], distinct.size(), *ordered.begin());
+}
+
 void queues() {
   std::deque<int> line = {5, 3};
   int &three = line.back();
@@ -172,5 +185,6 @@ int main() {
   vectors();
   sorted();
   hashed();
+  deduced();
   queues();
 }

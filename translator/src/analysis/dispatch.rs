@@ -3,18 +3,13 @@
 use crate::ir::*;
 use std::collections::HashSet;
 
-/// The hidden field that holds the number of an object's class.
-pub const CLASS_NUMBER: &str = "class_number";
-
 fn field_of<'a>(program: &'a Program, place: &'a Expr) -> Option<(&'a Expr, &'a Field)> {
     let ExprKind::Field(object, index) = &place.kind else { return None };
     Some((object, &program[object.ty.record()?].fields[*index]))
 }
 
 pub fn is_class_number(program: &Program, place: &Expr) -> bool {
-    field_of(program, place).is_some_and(|(_, field)| {
-        &*field.name == CLASS_NUMBER && field.span.start == field.span.end
-    })
+    field_of(program, place).is_some_and(|(_, field)| field.is_class_number)
 }
 
 /// Whether `expr` passes on the variable `object`, or a base of it, and may ask for an object's class.

@@ -1,5 +1,6 @@
 //! Whether evaluating something can be observed: by a store, input or output, or synchronisation.
 
+use super::ownership::runs_code;
 use super::places::{points_to_mutable, storage, written_place};
 use crate::ir::*;
 
@@ -12,7 +13,9 @@ impl Effects {
         let assumed =
             program.functions.iter().map(|function| match &function.declaration.mapping {
                 Some(mapping) => library_function_is_pure(function, mapping),
-                None => function.block().is_some(),
+                None => function
+                    .block()
+                    .is_some_and(|body| !has_unwritten_calls(program, function, body)),
             });
         let mut effects = Self { is_pure: assumed.collect() };
         loop {
@@ -72,6 +75,23 @@ impl Effects {
         });
         found
     }
+}
+
+/// Whether a function has an object whose destructor or copy constructor is called with no expression for it.
+fn has_unwritten_calls(program: &Program, function: &Function, body: &Block) -> bool {
+    // A constructor's object is built from its fields, and moved out.
+    let made = function.parameters.first().filter(|_| function.kind == FunctionKind::Constructor);
+    let is_made = |expr: &Expr| {
+        made.is_some()
+            && expr.ty == function.result
+            && matches!(expr.kind, ExprKind::Aggregate(_) | ExprKind::Move(_) | ExprKind::Zero)
+    };
+    let mut others = function.local_ids().filter(|id| Some(id) != made);
+    let mut found = others.any(|id| runs_code(program, &function[id].ty));
+    body.walk_exprs(&mut |expr| {
+        found = found || !expr.is_place() && !is_made(expr) && runs_code(program, &expr.ty);
+    });
+    found
 }
 
 fn library_function_is_pure(function: &Function, mapping: &Mapping) -> bool {

@@ -22,11 +22,16 @@ pub fn has_destructor(program: &Program, ty: &Type) -> bool {
     })
 }
 
-/// Whether the type is `Copy` in Rust.
-pub fn is_plain(program: &Program, ty: &Type) -> bool {
+/// Whether to copy or to drop a value runs code of the program's.
+pub fn runs_code(program: &Program, ty: &Type) -> bool {
     let copies_itself =
         |record: &Record| record.declaration.mapping.is_none() && record.copy_constructor.is_some();
-    !owns_memory(program, ty) && !has_destructor(program, ty) && !holds(program, ty, &copies_itself)
+    has_destructor(program, ty) || holds(program, ty, &copies_itself)
+}
+
+/// Whether the type is `Copy` in Rust.
+pub fn is_plain(program: &Program, ty: &Type) -> bool {
+    !owns_memory(program, ty) && !runs_code(program, ty)
 }
 
 /// C++ destroys fields from last to first, and Rust from first to last. Where that shows, the struct

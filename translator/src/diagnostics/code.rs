@@ -78,6 +78,9 @@ codes! {
          explicit instantiations, in a source file that includes the header.";
     ExternalLibrary = "CU0406", "The program uses a library that has no translation, such as cuBLAS or MPI.",
         "The code around each use is translated. Replace each `external::call` in the crate with a Rust binding of that library, or with a kernel.";
+    OtherLayout = "CU0407", "The program takes a size or an offset that is not g++'s.",
+        "Allocating, copying and indexing agree with each other here, so they need no change. If the number is printed,\n\
+         divided by, or part of a file's format, give the empty class a member, or fill the base's padding with one.";
 
     VolatileVector = "CU0501", "A volatile vector or struct can be seen half written.",
         "Write the components, call `__threadfence()`, and then set a flag that readers test first; \

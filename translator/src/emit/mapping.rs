@@ -236,7 +236,8 @@ impl<'a> Writer<'a> {
             let local = LocalId(u32::MAX - position as u32);
             let (name, ty) = (self.scratch_name("x"), function[parameter].ty.unqualified());
             let rust_type = self.ty(&ty);
-            parameters.push(quote!(#name: #rust_type));
+            let mutable = (ty.is_reference() && points_to_mutable(&ty)).then(|| quote!(mut));
+            parameters.push(quote!(#mutable #name: #rust_type));
             arguments.push(Expr::new(ExprKind::Local(local), ty, span).load());
             self.bindings.push(Binding { variable: Variable::Local(local), name, loop_depth: 0 });
         }

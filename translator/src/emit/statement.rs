@@ -243,6 +243,11 @@ impl Writer<'_> {
                 call
             }
             ExprKind::Call(..) | ExprKind::Delete { .. } => return self.value(expr, Typing::Open),
+            // `_ =` would leave a variable its value.
+            ExprKind::Move(_) if !is_plain(program, &expr.ty) => {
+                let value = self.value(expr, Typing::Open);
+                return quote!(drop(#value));
+            }
             _ => {
                 let value = self.value(expr, Typing::Open);
                 return quote!(_ = #value);

@@ -190,6 +190,8 @@ pub struct Field {
     pub ty: Type,
     pub span: Span,
     pub is_base: bool,
+    /// The hidden field that says which class a polymorphic object has.
+    pub is_class_number: bool,
     pub offset_in_bits: u64,
     pub bit_width: Option<u32>,
     pub mapping: Option<Mapping>,

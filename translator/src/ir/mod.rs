@@ -24,6 +24,8 @@ pub use types::*;
 pub use validate::validate;
 pub use visit::*;
 
+use crate::source::Span;
+use std::collections::HashSet;
 use std::ops::{Index, IndexMut};
 
 #[derive(Clone, Debug, Default)]
@@ -39,6 +41,8 @@ pub struct Program {
     pub uses_fast_math: bool,
     pub ignored_errors: IgnoredErrors,
     pub formulas: Formulas,
+    /// The lists in braces. The constructor that one calls has its span, and takes its arguments in order.
+    pub braced_lists: HashSet<Span>,
 }
 
 /// The kinds of call that the program makes, and whose failure it never looks at.
@@ -102,6 +106,14 @@ impl Program {
     }
 
     /// `sizeof`, or `None` for an incomplete type. A reference has the size that it takes in a record.
+    /// Gives an expression another place in the source. One in braces stays so.
+    pub fn move_to(&mut self, expr: &mut Expr, span: Span) {
+        if expr.ty.record().is_some() && self.braced_lists.contains(&expr.span) {
+            self.braced_lists.insert(span);
+        }
+        expr.span = span;
+    }
+
     pub fn size_of(&self, ty: &Type) -> Option<u64> {
         match ty.kind() {
             TypeKind::Void | TypeKind::Function(_) => None,

@@ -6,7 +6,7 @@ use super::{Block, Callee, Expr, ExprKind, LoopKind, Stmt, StmtKind};
 pub enum Child<'a> {
     Expr(&'a Expr),
     /// A statement list that is a scope: a block's, or a `for` loop's `initial`.
-    Statements(&'a Vec<Stmt>),
+    Statements(&'a [Stmt]),
 }
 
 pub enum ChildMut<'a> {

@@ -10,6 +10,9 @@ pub fn order_arguments(context: &mut Context, body: &mut Block) {
         return;
     }
     body.rewrite_exprs(&mut |call| {
+        if call.ty.record().is_some() && context.program.braced_lists.contains(&call.span) {
+            return;
+        }
         let (callee, arguments) = match &mut call.kind {
             ExprKind::Call(callee, arguments) => (&*callee, arguments),
             ExprKind::Launch(launch) => (&launch.kernel, &mut launch.arguments),
@@ -19,13 +22,16 @@ pub fn order_arguments(context: &mut Context, body: &mut Block) {
             Callee::Direct(id) => Some(&context.program[*id]),
             Callee::Indirect(_) => None,
         };
-        // C++17 evaluates a method's object first, and these operators' operands in order.
-        let first =
-            usize::from(function.is_some_and(|function| function.kind == FunctionKind::Method));
-        let is_ordered = function.is_some_and(|function| {
-            let symbol = function.declaration.name.strip_prefix("operator");
-            matches!(symbol, Some("<<" | ">>" | "&&" | "||" | "," | "->*"))
+        let symbol = function.and_then(|function| {
+            let rest = function.declaration.name.strip_prefix("operator");
+            rest.filter(|rest| {
+                !rest.starts_with(|next: char| next == '_' || next.is_alphanumeric())
+            })
         });
+        // C++17 evaluates a method's object first, unless it is a left operand, and these operators' operands in order.
+        let is_method = function.is_some_and(|function| function.kind == FunctionKind::Method);
+        let first = usize::from(is_method && matches!(symbol, None | Some("()" | "[]")));
+        let is_ordered = matches!(symbol, Some("<<" | ">>" | "&&" | "||" | "," | "->*"));
         // The value for `$default` is no argument of the program's, and may be evaluated many times.
         let form = function.and_then(|function| function.declaration.mapping.as_ref()?.get("rust"));
         let end = arguments

@@ -4,6 +4,7 @@
 //! operator does the same. An assignment whose value is used stands in a block, for `hoist` to lift.
 
 use super::context::{Context, negated, prepend};
+use crate::analysis::ownership::runs_code;
 use crate::analysis::places::{Variable, bit_field, borrowed_variable, mention_count};
 use crate::ir::*;
 
@@ -96,8 +97,7 @@ fn discard(context: &mut Context, mut expr: Expr, out: &mut Vec<Stmt>) {
         discard(context, expr, &mut statements);
         crate::ir::Block::new(statements, span)
     };
-    let constructs =
-        !expr.is_place() && crate::analysis::ownership::has_destructor(context.program, &expr.ty);
+    let constructs = expr.any(&mut |part| !part.is_place() && runs_code(context.program, &part.ty));
     if !context.effects.in_expr(&expr) && !constructs {
         return;
     }
@@ -110,7 +110,9 @@ fn discard(context: &mut Context, mut expr: Expr, out: &mut Vec<Stmt>) {
         Convert(inner) | Deref(inner) | AddressOf(inner) | Temporary(inner) | Unary(_, inner) => {
             discard(context, *inner, out)
         }
-        Load(place) if !place.ty.is_volatile => discard(context, *place, out),
+        Load(place) if !place.ty.is_volatile && !runs_code(context.program, &place.ty) => {
+            discard(context, *place, out)
+        }
         Conditional(mut condition, then, otherwise) => {
             used(context, &mut condition);
             let (then, otherwise) = (branch(context, *then), branch(context, *otherwise));

@@ -17,6 +17,7 @@ mod order;
 mod overload;
 mod ptx;
 mod scope;
+mod sizes;
 mod statement;
 mod template;
 mod type_rules;
@@ -72,6 +73,7 @@ fn analyze_units<'a>(
     analyzer.settle_exceptions();
     analyzer.pack_variadic_arguments();
     analyzer.report_external_libraries();
+    analyzer.report_other_sizes();
     let mut seen = HashSet::new();
     diagnostics.extend(analyzer.diagnostics.into_iter().filter(|each| seen.insert(each.clone())));
     analyzer.program
@@ -108,6 +110,8 @@ struct Analyzer<'a> {
     /// The parameter that holds the further arguments of each function with `...`.
     variadic_lists: HashMap<FunctionId, LocalId>,
     dispatchers: Vec<Dispatcher>,
+    /// The classes with virtual functions. Each one's number is its place here, from 1.
+    polymorphic: Vec<RecordId>,
     /// What a pointer to a method leads to, where its class is not the method's own.
     method_callers: HashMap<(CallableId, Type), FunctionId>,
     external_uses: Vec<external::ExternalUse>,
@@ -142,6 +146,7 @@ impl<'a> Analyzer<'a> {
             exceptions: Default::default(),
             variadic_lists: HashMap::new(),
             dispatchers: Vec::new(),
+            polymorphic: Vec::new(),
             method_callers: HashMap::new(),
             external_uses: Vec::new(),
             instantiations: 0,

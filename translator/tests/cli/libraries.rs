@@ -83,10 +83,17 @@ fn arguments_that_a_library_class_has_no_form_for_are_reported() {
 
 #[test]
 fn an_allocator_that_would_not_be_called_is_reported() {
-    let own =
-        "#include <list>\n#include <new>\ntemplate <class T> struct Own : std::allocator<T> {};\n";
+    let own = "#include <list>\n#include <map>\n#include <new>\n#include <unordered_set>\ntemplate <class T> struct Own : std::allocator<T> {};\n";
     for (rest, message) in [
         ("int main() { return std::list<int, Own<int>>().size(); }", "only a vector can have"),
+        (
+            "int main() { return std::map<int, int, std::less<int>, Own<std::pair<const int, int>>>().size(); }",
+            "only a vector can have",
+        ),
+        (
+            "int main() { return std::unordered_set<int, std::hash<int>, std::equal_to<int>, Own<int>>().size(); }",
+            "only a vector can have",
+        ),
         (
             "void *operator new(size_t n) { return malloc(n); } int main() { return *new int(0); }",
             "replacing the global `operator new`",
@@ -95,4 +102,13 @@ fn an_allocator_that_would_not_be_called_is_reported() {
         let folder = Folder::with(&[("a.cu", &format!("{own}{rest}"))]);
         folder.cu2rs("migrate a.cu -o out").is(1, message);
     }
+}
+
+#[test]
+fn a_container_brings_no_algorithm_that_would_outbid_a_function_of_the_program() {
+    let source = "#include <vector>\nusing namespace std;\n\
+        void rotate(const int *a, const int *b, int *to) { *to = *a - *b; }\n\
+        void reverse(const int *from, int *to) { *to = -*from; }\n\
+        int main() { int v[3] = {5, 2, 0}; rotate(v, v + 1, v + 2); reverse(v, v + 1); printf(\"%d %d\", v[1], v[2]); }";
+    assert_eq!(Folder::with(&[("a.cu", source)]).cu2rs("run a.cu").is(0, "").stdout, "-5 3");
 }

@@ -5,6 +5,7 @@ mod files;
 mod folder;
 mod fuzz;
 mod help;
+mod layouts;
 mod libraries;
 mod mappings;
 mod output;

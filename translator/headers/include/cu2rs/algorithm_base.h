@@ -30,6 +30,9 @@ class out_of_range;
 // The body of an algorithm that has both forms.
 #define __EITHER(is_native, name, ...) \
   { if constexpr (is_native) return __native::name(__VA_ARGS__); else return __generic::name(__VA_ARGS__); }
+// The same for one with no result, in which a `return` would be a second statement and stop the forwarding.
+#define __DO_EITHER(is_native, name, ...) \
+  { if constexpr (is_native) __native::name(__VA_ARGS__); else __generic::name(__VA_ARGS__); }
 
 namespace __native {
 template <class _T> [[rust("stl::fill($0, $1, $2)")]] void fill(_T *, _T *, typename __same<_T>::type);
@@ -112,7 +115,7 @@ template <class _I, class _V> [[forwarding]] _I lower_bound(_I __first, _I __las
 }
 
 template <class _I, class _V> [[forwarding]] void fill(_I __first, _I __last, const _V &__value)
-    __EITHER(__natural_range<_I>, fill, __first, __last, __value)
+    __DO_EITHER(__natural_range<_I>, fill, __first, __last, __value)
 template <class _O, class _V> [[forwarding]] _O fill_n(_O __to, ptrdiff_t __count, const _V &__value)
     __EITHER(__natural_range<_O>, fill_n, __to, __count, __value)
 template <class _I, class _O> [[forwarding]] _O copy(_I __first, _I __last, _O __to)
@@ -139,6 +142,24 @@ template <class _I, class _O> _O move_backward(_I __first, _I __last, _O __to) {
 template <class _I, class _J> _J swap_ranges(_I __first, _I __last, _J __other) {
   for (; __first != __last; ++__first, (void)++__other) std::iter_swap(__first, __other);
   return __other;
+}
+
+namespace __native {
+template <class _T> [[rust("stl::reverse($0, $1)")]] void reverse(_T *, _T *);
+}
+namespace __generic {
+template <class _I> void reverse(_I __first, _I __last) {
+  for (; __first != __last && __first != --__last; ++__first) std::iter_swap(__first, __last);
+}
+}
+// Only <algorithm> has these two under their own names, which a program without it may use.
+template <class _I> [[forwarding]] void __reverse(_I __first, _I __last)
+    __DO_EITHER(is_pointer<_I>::value && __is_swapped_as_bytes(__value_of<_I>), reverse, __first, __last)
+template <class _I> _I __rotate(_I __first, _I __middle, _I __last) {
+  std::__reverse(__first, __middle);
+  std::__reverse(__middle, __last);
+  std::__reverse(__first, __last);
+  return std::next(__first, std::distance(__middle, __last));
 }
 
 // Deduces a container's element from a range of them.

@@ -4,7 +4,6 @@
 #pragma once
 #include <cu2rs/algorithm_base.h>
 #include <cu2rs/allocator.h>
-#include <stdint.h>
 
 #define __VECTOR_RANGE "vector::_M_range_check: __n (which is %zu) >= this->size() (which is %zu)"
 
@@ -53,14 +52,6 @@ template <class _T, class _A = allocator<_T>> class vector {
   // Empties the vector, and gives it room for exactly `__count` elements if it has less.
   void __restart(size_t __count) {
     if (__count > __room) __replace(__allocate(__count), 0, __count); else __truncate(0);
-  }
-  // Moves the elements from `__added` on to `__index`.
-  _T *__settle(size_t __index, size_t __added) {
-    __reverse(__index, __added), __reverse(__added, __length), __reverse(__index, __length);
-    return __elements + __index;
-  }
-  void __reverse(size_t __from, size_t __to) {
-    for (; __from + 1 < __to; __from++, __to--) std::swap(__elements[__from], __elements[__to - 1]);
   }
   void __take(vector &__other) {
     __replace(__other.__elements, __other.__length, __other.__room);
@@ -167,11 +158,12 @@ public:
     __append_range(__first, __last);
   }
 
-#define __INSERTION(...)                                        \
-  {                                                             \
+#define __INSERTION(...)                                          \
+  {                                                               \
     size_t __index = __position - __elements, __added = __length; \
-    __VA_ARGS__;                                                \
-    return __settle(__index, __added);                          \
+    __VA_ARGS__;                                                  \
+    std::__rotate(begin() + __index, begin() + __added, end());   \
+    return begin() + __index;                                     \
   }
   template <class... _V> _T *emplace(const _T *__position, _V &&...__argument) __INSERTION(emplace_back(std::forward<_V>(__argument)...))
   _T *insert(const _T *__position, size_t __count, const _T &__value) __INSERTION(resize(__length + __count, __value))

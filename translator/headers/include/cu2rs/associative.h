@@ -36,14 +36,20 @@ namespace std {
 #define __MULTIPLE_MEMBERS(name) __KEYED_MEMBERS(name, (iterator), "add", "add_all", "with_all")
 
 #define __SET_TYPES                        \
+  __ONLY_STANDARD_ALLOCATOR(_K)            \
   __CONTAINER_TYPES(_K)                    \
   typedef __cursor<const _K> iterator;     \
   typedef __cursor<const _K> const_iterator;
 #define __MAP_TYPES                                   \
+  __ONLY_STANDARD_ALLOCATOR(pair<const _K, _V>)       \
   __CONTAINER_TYPES(pair<const _K, _V>)               \
   typedef _V mapped_type;                             \
   typedef __cursor<value_type> iterator;              \
   typedef __cursor<const value_type> const_iterator;
+#define __MAP_ALLOCATOR class _Allocator = allocator<pair<const _K, _V>>
+// Deduces a map's key and value from a range of pairs.
+#define __MAP_GUIDE(name) \
+  template <class _I> name(_I, _I) -> name<remove_const_t<typename __value_of<_I>::first_type>, typename __value_of<_I>::second_type>;
 
 #define __VALUE_OF_KEY                                     \
   {                                                        \

@@ -5,8 +5,15 @@
 #include <math.h>
 
 namespace std {
+// Not as bytes: what may be the base of a larger object, which keeps its class, or has the program's own `operator=`.
+template <class _T> __ANYWHERE typename enable_if<!__is_swapped_as_bytes(_T)>::type swap(_T &__a, _T &__b) {
+  _T __held = std::move(__a);
+  __a = std::move(__b);
+  __b = std::move(__held);
+}
 template <class _T> [[rust("stl::swap(&raw mut $0, &raw mut $1)")]] [[rust_unsafe]]
-[[rust_borrowing("core::mem::swap(&mut $place0, &mut $place1)")]] __ANYWHERE void swap(_T &, _T &);
+[[rust_borrowing("core::mem::swap(&mut $place0, &mut $place1)")]]
+__ANYWHERE typename enable_if<__is_swapped_as_bytes(_T)>::type swap(_T &, _T &);
 
 // Rust has the least and the greatest of numbers and strings. A class's need its `operator<`.
 #define __EXTREME(name, a, b)                                                                                   \

@@ -29,7 +29,7 @@ impl Merger<'_> {
         }
         let result = self.ty(&each(&functions, |function| Some(&function.result))?)?;
         let bodies = each(&functions, Function::block)?;
-        let statements = self.statements(&each(&bodies, |body| Some(&body.statements))?)?;
+        let statements = self.statements(&each(&bodies, |body| Some(&body.statements[..]))?)?;
         if completes(self.program, &bodies[0].statements) {
             self.zeroes(&result);
         }

@@ -200,7 +200,7 @@ fn same<T: PartialEq>(values: impl IntoIterator<Item = T>) -> Option<T> {
 }
 
 /// A part of each of these, if they all have it.
-fn each<'a, T, U>(all: &[&'a T], part: impl Fn(&'a T) -> Option<U>) -> Option<Vec<U>> {
+fn each<'a, T: ?Sized, U>(all: &[&'a T], part: impl Fn(&'a T) -> Option<U>) -> Option<Vec<U>> {
     all.iter().map(|&one| part(one)).collect()
 }
 

@@ -12,7 +12,7 @@ use crate::ir::*;
 use std::mem::discriminant;
 
 impl Merger<'_> {
-    pub fn statements(&mut self, lists: &[&Vec<Stmt>]) -> Option<Vec<Stmt>> {
+    pub fn statements(&mut self, lists: &[&[Stmt]]) -> Option<Vec<Stmt>> {
         let mut merged = Vec::new();
         for index in 0..same(lists.iter().map(|list| list.len()))? {
             let nodes = each(lists, |list| list.get(index))?;

@@ -222,16 +222,21 @@ impl Analyzer<'_> {
                 for (index, part) in parts.into_iter().enumerate() {
                     let field = self.program[*record].fields[index].ty.clone();
                     values.push(match part {
+                        // A default that fails here may read an earlier field.
                         Slot::Empty => {
                             let scope = self[*record].scope;
                             self.elsewhere(scope, span, |this| {
                                 this.field_default(*record, index, true, span)
-                            })?
+                            })
+                            .ok()
                         }
-                        part => self.finish(part, &field, span)?,
+                        part => Some(self.finish(part, &field, span)?),
                     });
                 }
-                ExprKind::Aggregate(values)
+                if values.iter().any(Option::is_none) {
+                    return self.complete_from_fields(*record, values, span);
+                }
+                ExprKind::Aggregate(values.into_iter().flatten().collect())
             }
             _ => return Err(mismatch(span, "a designator does not fit its aggregate")),
         };

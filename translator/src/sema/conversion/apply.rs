@@ -57,7 +57,7 @@ impl Analyzer<'_> {
     ) -> Result<Expr> {
         let span = from.span;
         let converted = if self[function].has_object {
-            self.call(function, Some(from), Vec::new(), span)?
+            self.call_virtually(function, Some(from), Vec::new(), span)?
         } else {
             self.call(function, None, vec![Operand::Expr(from)], span)?
         };

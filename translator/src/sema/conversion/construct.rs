@@ -218,6 +218,7 @@ impl<'a> Analyzer<'a> {
         }
         if let Some(record) = ty.innermost().record() {
             self.require_complete(&record_type(record), span)?;
+            self.program.braced_lists.insert(span);
         }
         if self.is_aggregate(ty) {
             return self.aggregate(list, ty);

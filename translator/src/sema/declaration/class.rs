@@ -12,6 +12,7 @@ use crate::sema::scope::{Entity, ScopeId, ScopeKind};
 use crate::sema::template::{TemplateId, TemplateValue};
 use crate::sema::type_rules::{record_type, size_type};
 use crate::source::{Name, Span};
+use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
@@ -44,6 +45,8 @@ pub struct Class<'a> {
     /// Its `operator=` that copies, and the one that moves.
     pub implicit_assignments: [Option<FunctionId>; 2],
     pub slicing_constructor: Option<FunctionId>,
+    /// Those that give an aggregate its defaults, by which of its fields they take.
+    pub completing_constructors: HashMap<Vec<bool>, FunctionId>,
 }
 
 #[derive(Default)]

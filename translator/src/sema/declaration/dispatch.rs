@@ -2,7 +2,6 @@
 //! C++ has a pointer to a table, and a virtual call is a `switch` over that number.
 
 use super::{CallableId, FieldSyntax, State};
-use crate::analysis::dispatch::CLASS_NUMBER;
 use crate::ir::{
     Block, Body, Callee, CaseValue, Expr, ExprKind, FunctionId, FunctionKind, IntKind, Label,
     Local, RecordId, Stmt, StmtKind, Type,
@@ -60,26 +59,26 @@ impl<'a> Analyzer<'a> {
             (Some((index, path)), _) => Some([vec![index], path].concat()),
             (None, _) if declares_virtual(syntax) => {
                 let span = Span { end: syntax.span.start, ..syntax.span };
-                Some(vec![self.add_field(
-                    id,
-                    CLASS_NUMBER.into(),
-                    size_type(),
-                    span,
-                    FieldSyntax::default(),
-                )])
+                let name = "class_number".into();
+                let index = self.add_field(id, name, size_type(), span, FieldSyntax::default());
+                self.program[id].fields[index].is_class_number = true;
+                Some(vec![index])
             }
             (None, _) => None,
         };
+        if self[id].class_number.is_some() && !self.polymorphic.contains(&id) {
+            self.polymorphic.push(id);
+        }
         Ok(())
     }
 
     /// Each base that holds a class number, or the class itself if it does, with the path to that number.
-    fn class_numbers(&self, id: RecordId) -> Vec<(RecordId, Vec<usize>)> {
+    fn number_holders(&self, id: RecordId) -> Vec<(RecordId, Vec<usize>)> {
         if let Some(own @ [_]) = self[id].class_number.as_deref() {
             return vec![(id, own.to_vec())];
         }
         let of_base = |(index, base)| {
-            let numbers = self.class_numbers(base).into_iter();
+            let numbers = self.number_holders(base).into_iter();
             numbers.map(move |(holder, path)| (holder, [vec![index], path].concat()))
         };
         self.bases(id).into_iter().flat_map(of_base).collect()
@@ -87,7 +86,7 @@ impl<'a> Analyzer<'a> {
 
     fn repeats_polymorphic_base(&self, id: RecordId) -> bool {
         let mut holders = std::collections::HashSet::new();
-        !self.class_numbers(id).into_iter().all(|(holder, _)| holders.insert(holder))
+        !self.number_holders(id).into_iter().all(|(holder, _)| holders.insert(holder))
     }
 
     fn class_number_of(&self, object: Expr) -> Option<Expr> {
@@ -98,13 +97,17 @@ impl<'a> Analyzer<'a> {
     /// The statements with which a constructor or a destructor makes the object one of its own class.
     pub(super) fn claim_object(&mut self, record: RecordId, span: Span) -> Result<Vec<Stmt>> {
         let object = self.this_object(span)?;
-        let number = Expr::integer(record.0.into(), IntKind::UnsignedLong, span);
+        let Some((_, number)) = self.polymorphic.iter().zip(1..).find(|(id, _)| **id == record)
+        else {
+            return Ok(Vec::new());
+        };
+        let number = Expr::integer(number, IntKind::UnsignedLong, span);
         let claim = |(_, path): (RecordId, Vec<usize>)| {
             let field =
                 path.iter().fold(object.clone(), |object, &index| self.field(object, index));
             Stmt::expression(field.assign(number.clone()))
         };
-        Ok(self.class_numbers(record).into_iter().map(claim).collect())
+        Ok(self.number_holders(record).into_iter().map(claim).collect())
     }
 
     /// Whether the object may be of a class that derives from its type.
@@ -122,16 +125,23 @@ impl<'a> Analyzer<'a> {
     /// The method of `record` or of a base that has the name and the parameters of `method`.
     fn counterpart(&mut self, record: RecordId, method: CallableId) -> Option<CallableId> {
         let (name, own) = (self[method].name.clone(), self.prototype(method).ok()?);
-        if let Some(Entity::Functions(all)) =
-            self.find_in(self[record].scope, &name, Wanted::Anything)
-        {
-            for other in all {
-                if self[other].template.is_none()
-                    && self[other].qualifiers == self[method].qualifiers
-                    && self.prototype(other).is_ok_and(|theirs| theirs.links_with(&own))
-                {
-                    return Some(other);
-                }
+        let converts = self[method].kind == ast::FunctionKind::Conversion;
+        let namesakes = match self.find_in(self[record].scope, &name, Wanted::Anything) {
+            _ if converts => self[record].conversions.clone(),
+            Some(Entity::Functions(all)) => all,
+            _ => Vec::new(),
+        };
+        for other in namesakes {
+            // What a `using` brings from a base overrides nothing.
+            if self[other].record == Some(record)
+                && self[other].template.is_none()
+                && self[other].qualifiers == self[method].qualifiers
+                && self[other].syntax.reference == self[method].syntax.reference
+                && self.prototype(other).is_ok_and(|theirs| {
+                    theirs.links_with(&own) && (!converts || theirs.result == own.result)
+                })
+            {
+                return Some(other);
             }
         }
         // Where the method's own class is among the bases, no other base overrides it.
@@ -242,7 +252,7 @@ impl<'a> Analyzer<'a> {
         span: Span,
     ) -> Result<Block> {
         let (object, mut arms) = (self.this_object(span)?, Vec::new());
-        for derived in self.program.record_ids() {
+        for (derived, number) in self.polymorphic.clone().into_iter().zip(1..) {
             if !matches!(self[derived].state, State::Complete)
                 || self.base_path(derived, record).is_none()
             {
@@ -275,8 +285,8 @@ impl<'a> Analyzer<'a> {
                 }
                 None => self.release(pointer, false, span)?,
             };
-            let spelling = Expr::integer(derived.0.into(), IntKind::UnsignedLong, span);
-            arms.push(StmtKind::Case(Some(CaseValue { value: derived.0.into(), spelling })));
+            let spelling = Expr::integer(number, IntKind::UnsignedLong, span);
+            arms.push(StmtKind::Case(Some(CaseValue { value: number, spelling })));
             match self.program[function].result.clone() {
                 result if result.is_void() => {
                     arms.extend([StmtKind::Expr(value), StmtKind::Return(None)])

@@ -109,6 +109,46 @@ impl Analyzer<'_> {
         Ok(Expr::new(ExprKind::Call(Callee::Direct(id), vec![made]), ty, span))
     }
 
+    /// An aggregate from the values of some of its fields. The defaults of the others may read them.
+    pub(in crate::sema) fn complete_from_fields(
+        &mut self,
+        record: RecordId,
+        values: Vec<Option<Expr>>,
+        span: Span,
+    ) -> Result<Expr> {
+        let is_given: Vec<bool> = values.iter().map(Option::is_some).collect();
+        let write = |this: &mut Self, id: FunctionId| {
+            let end = this.program[id].declaration.span;
+            for (index, &is_given) in is_given.iter().enumerate() {
+                let ir::Field { name, ty, .. } = this.program[record].fields[index].clone();
+                let value = if is_given {
+                    let name = if name.is_empty() { "part".into() } else { name };
+                    let (local, value) = this.add_local(Local::new(name, ty.unqualified(), end))?;
+                    this.program[id].parameters.push(local);
+                    if ty.is_reference() { value.load() } else { moved(value) }
+                } else {
+                    this.field_default(record, index, true, span)?
+                };
+                this.program[id].member_initializers.push(value);
+            }
+            Ok(Vec::new())
+        };
+        let ty = record_type(record);
+        let id = match self[record].completing_constructors.get(&is_given) {
+            Some(&id) => id,
+            None => self.synthesize(
+                record,
+                "from_fields".into(),
+                FunctionKind::Constructor,
+                ty.clone(),
+                write,
+            )?,
+        };
+        self[record].completing_constructors.insert(is_given, id);
+        let arguments = values.into_iter().flatten().collect();
+        Ok(Expr::new(ExprKind::Call(Callee::Direct(id), arguments), ty, span))
+    }
+
     /// A copy of what may be part of a derived object. Unlike a clone, it is of its own class.
     pub(in crate::sema) fn sliced_copy(&mut self, record: RecordId, source: Expr) -> Result<Expr> {
         self.memberwise_construction(record, source, Transfer::Copy)

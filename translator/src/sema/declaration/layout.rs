@@ -68,7 +68,7 @@ impl Analyzer<'_> {
         Ok(())
     }
 
-    fn is_empty_base(&self, field: &Field) -> bool {
+    pub(in crate::sema) fn is_empty_base(&self, field: &Field) -> bool {
         field.is_base && field.ty.record().is_some_and(|base| self.is_empty_class(base))
     }
 

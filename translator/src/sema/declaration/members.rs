@@ -233,6 +233,7 @@ impl<'a> Analyzer<'a> {
             ty,
             span,
             is_base: false,
+            is_class_number: false,
             offset_in_bits: 0,
             bit_width: None,
             mapping: None,

@@ -83,15 +83,17 @@ impl<'a> Analyzer<'a> {
         name: &ast::QualifiedName,
         arguments: &[Operand],
     ) -> Result<()> {
-        let mut earlier = set.clone();
-        earlier.candidates.retain(|&each| !self.linker.order.is_after(each, name.span));
+        let is_later = |&each: &CallableId| self.linker.order.is_after(each, name.span);
         // Overloads that follow a template count only if no other fits, as Microsoft's compiler allows.
-        if earlier.candidates.len() < set.candidates.len()
-            && self.widen(&mut earlier, name, arguments).is_ok()
-            && self.select(&earlier, arguments, &CallForm::default()).is_ok()
-        {
-            *set = earlier;
-            return Ok(());
+        if set.candidates.iter().any(is_later) {
+            let mut earlier = set.clone();
+            earlier.candidates.retain(|each| !is_later(each));
+            if self.widen(&mut earlier, name, arguments).is_ok()
+                && self.select(&earlier, arguments, &CallForm::default()).is_ok()
+            {
+                *set = earlier;
+                return Ok(());
+            }
         }
         if !name.is_qualified() && set.candidates.iter().all(|&each| self[each].record.is_none()) {
             self.add_associated(&segment_name(&name.last), arguments, &mut set.candidates);
@@ -141,7 +143,7 @@ impl<'a> Analyzer<'a> {
     }
 
     /// A call that goes to an override, if the object may have one.
-    pub(super) fn call_virtually(
+    pub(in crate::sema) fn call_virtually(
         &mut self,
         callable: CallableId,
         object: Option<Expr>,
@@ -255,7 +257,9 @@ impl<'a> Analyzer<'a> {
             let Some(syntax) = self[callable].defaults[origin] else { break };
             let mut default = self.within(self[callable].scope, |this| this.operand(syntax))?;
             if let Operand::Expr(value) = &mut default {
-                value.rewrite_exprs(&mut |part| part.span = Span { start: span.end, ..span });
+                value.rewrite_exprs(&mut |part| {
+                    self.program.move_to(part, Span { start: span.end, ..span })
+                });
             }
             arguments.push(default);
         }

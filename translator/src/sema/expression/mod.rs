@@ -118,7 +118,7 @@ impl<'a> Analyzer<'a> {
 
     pub(super) fn operand(&mut self, syntax: &'a ast::Expression) -> Result<Operand> {
         let span = syntax.span;
-        let expr = match &syntax.kind {
+        let mut expr = match &syntax.kind {
             Syntax::Name(name) => return self.name_operand(name),
             Syntax::Parenthesized(inner) => return self.operand(inner),
             Syntax::Macro { role, name, definition, inner } => {
@@ -195,7 +195,8 @@ impl<'a> Analyzer<'a> {
             Syntax::Noexcept(_) => return Err(unsupported(span, "the `noexcept` operator")),
             Syntax::Throw(object) => self.throw(object.as_deref(), span)?,
         };
-        Ok(Operand::Expr(Expr { span, ..expr }))
+        self.program.move_to(&mut expr, span);
+        Ok(Operand::Expr(expr))
     }
 
     /// GNU's `({ ...; value; })`.

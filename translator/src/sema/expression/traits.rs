@@ -34,12 +34,19 @@ impl<'a> Analyzer<'a> {
             ("__has_trivial_destructor", [ty]) => {
                 !has_destructor(&self.program, ty) && !owns_memory(&self.program, ty)
             }
+            ("__is_swapped_as_bytes", [ty]) => ty
+                .record()
+                .is_none_or(|id| self[id].class_number.is_none() && !self.assigns_by_code(ty)),
             ("__is_copyable", [ty]) => self.is_copyable(ty),
             ("__is_aggregate", [ty]) => self.is_aggregate(ty),
             ("__is_empty", [ty]) => ty.record().is_some_and(|record| self.is_empty_class(record)),
-            ("__is_trivially_copyable", [ty]) => self.is_trivially_copyable(ty),
+            ("__is_trivially_copyable", [ty]) => {
+                self.is_trivially_copyable(ty) && !self.assigns_by_code(ty)
+            }
             ("__is_trivial" | "__is_pod", [ty]) => {
-                self.is_trivially_copyable(ty) && !self.needs_construction(ty)
+                self.is_trivially_copyable(ty)
+                    && !self.assigns_by_code(ty)
+                    && !self.needs_construction(ty)
             }
             ("__is_base_of", [base, derived]) => derived
                 .record()
@@ -51,6 +58,15 @@ impl<'a> Analyzer<'a> {
             _ => return Err(unsupported(span, format!("the trait `{name}`"))),
         };
         Ok(Expr::boolean(holds, span))
+    }
+
+    /// Whether the class, or a part of it, has an `operator=` that the program wrote.
+    fn assigns_by_code(&mut self, ty: &Type) -> bool {
+        let Some(id) = ty.innermost().record() else { return false };
+        let record = &self.program[id];
+        let parts: Vec<_> = record.fields.iter().map(|field| field.ty.clone()).collect();
+        !self.is_library(record.declaration.span) && self.declares_assignment(id)
+            || parts.iter().any(|part| self.assigns_by_code(part))
     }
 
     /// Whether no part of the type has a deleted copy constructor, as `unique_ptr` has.

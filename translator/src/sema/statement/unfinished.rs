@@ -22,7 +22,7 @@ impl Analyzer<'_> {
                 && !delegates;
             let Some(mut body) = function.block().filter(|_| is_guarded).cloned() else { continue };
             let may_throw = |statement: &Stmt| {
-                let callees = self.callees(Child::Statements(&vec![statement.clone()]));
+                let callees = self.callees(Child::Statements(std::slice::from_ref(statement)));
                 callees.iter().any(|callee| throwing.contains(callee))
             };
             let Some(first) = body.statements.iter().position(may_throw) else { continue };
