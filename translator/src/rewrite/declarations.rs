@@ -19,7 +19,9 @@ pub fn sink_declarations(context: &mut Context, body: &mut Block) {
                 {
                     let is_unused =
                         rest.iter().all(|statement| mentions_in_statement(statement, *local) == 0);
-                    is_unused && is_blank(value) || sink(*local, rest)
+                    // A destructor may read a temporary after its last mention.
+                    is_unused && is_blank(value)
+                        || !context.function[*local].is_temporary && sink(*local, rest)
                 }
                 _ => false,
             };

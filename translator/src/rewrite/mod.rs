@@ -9,6 +9,7 @@ mod context;
 mod control_flow;
 mod counted_loops;
 mod declarations;
+mod destructors;
 mod error_checks;
 mod formulas;
 mod hoist;
@@ -56,12 +57,14 @@ pub fn run(program: &mut Program, remedies: &Remedies) -> References {
         counted_loops::count_loops(context, body);
         loops::simplify_loops(context, body);
         argument_order::order_arguments(context, body);
+        destructors::delay_destructors(context, body);
         assignments::separate_assignments(context, body);
         hoist::hoist_blocks(context, body);
     });
     let references = References::new(program, &Uses::new(program), &effects);
     for_each_body(program, &effects, |context, body| {
         borrows::separate_borrows(context, &references, body);
+        destructors::delay_destructors(context, body);
         hoist::hoist_blocks(context, body);
         unreachable::remove_unreachable(context.program, body);
         declarations::sink_declarations(context, body);

@@ -46,7 +46,7 @@ fn declare_outside(
     is_in_branch: bool,
     objects: &mut Vec<Stmt>,
 ) {
-    let (program, span) = (context.program, expr.span);
+    let program = context.program;
     let points = may_point(program, expr);
     let is_in_branch = is_in_branch && !expr.ty.is_arithmetic()
         || points && matches!(expr.kind, ExprKind::Conditional(..));
@@ -69,34 +69,45 @@ fn declare_outside(
             declare_outside(context, operand, is_in_branch, objects);
         }
     });
-    let ExprKind::Temporary(value) = &mut expr.kind else { return };
-    if !is_in_branch || is_plain(program, &value.ty) {
-        return;
+    if is_in_branch && !is_plain(program, &expr.ty) {
+        declare(context, expr, objects);
     }
+}
+
+/// If `expr` is a temporary, makes it a variable among `objects` that gets its value in place.
+pub fn declare(context: &mut Context, expr: &mut Expr, objects: &mut Vec<Stmt>) {
+    let ExprKind::Temporary(value) = &mut expr.kind else { return };
     if let ExprKind::Move(named) = &mut value.kind
         && matches!(named.kind, ExprKind::Local(id) if context.function[id].is_temporary)
     {
         expr.kind = named.take().kind;
         return;
     }
-    let local = Local { is_temporary: true, ..Local::new("temporary", value.ty.clone(), span) };
-    let id = context.function.add_local(local);
-    let variable = Expr::new(ExprKind::Local(id), value.ty.clone(), span);
-    let stored = first_store(id, value.take(), objects);
+    let stored = store_apart(context, value, objects);
+    let variable = value.take();
     let mut address = Expr { ty: expr.ty.pointer_to(), ..variable.address() };
     prepend(vec![stored], &mut address);
     *expr = address.dereference();
 }
 
+/// Leaves a new variable, declared among `objects`, in place of `value`. Gives the statement that stores it.
+pub fn store_apart(context: &mut Context, value: &mut Expr, objects: &mut Vec<Stmt>) -> Stmt {
+    let local =
+        Local { is_temporary: true, ..Local::new("temporary", value.ty.clone(), value.span) };
+    let id = context.function.add_local(local);
+    let variable = Expr::new(ExprKind::Local(id), value.ty.clone(), value.span);
+    first_store(id, std::mem::replace(value, variable), objects)
+}
+
 /// Declares a variable among `objects`, and gives the statement that gives it its value.
-fn first_store(id: LocalId, value: Expr, objects: &mut Vec<Stmt>) -> Stmt {
+pub fn first_store(id: LocalId, value: Expr, objects: &mut Vec<Stmt>) -> Stmt {
     let at = |kind| Expr::new(kind, value.ty.clone(), value.span);
     objects.push(Stmt::new(StmtKind::Let(id, at(ExprKind::Uninitialized)), value.span));
     Stmt::expression(at(ExprKind::Local(id)).assign(value))
 }
 
 /// Puts `objects` in one scope with the statement's expression, whose own temporaries end first.
-fn enclose(context: &mut Context, statement: &mut Stmt, mut objects: Vec<Stmt>) {
+pub fn enclose(context: &mut Context, statement: &mut Stmt, mut objects: Vec<Stmt>) {
     let span = statement.span;
     match &mut statement.kind {
         StmtKind::Expr(root) => {
