@@ -223,7 +223,7 @@ pub fn check_is_rust(
         }
         let initial = match &statement.kind {
             StmtKind::Loop(repeated) if let LoopKind::For { initial, .. } = &repeated.kind => {
-                Some(initial)
+                Some(initial.as_slice())
             }
             _ => None,
         };
