@@ -58,6 +58,15 @@ void borrowed() {
   puts("");
 }
 
+struct Watcher {
+  const int &watched;
+  explicit Watcher(const int &watched) : watched(watched) {}
+  ~Watcher() { printf("saw %d\n", watched); }
+};
+
+// The destructor reads the number after the branch that makes it has ended.
+void watch(bool yes) { yes && say(Watcher(say(5)).watched); }
+
 struct Counted {
   int *count;
   __device__ explicit Counted(int *count) : count(count) { ++*count; }
@@ -77,6 +86,7 @@ int main() {
   branches(true);
   branches(false);
   borrowed();
+  watch(true);
   int *out;
   cudaMallocManaged(&out, 3 * sizeof *out);
   count_alive<<<1, 1>>>(out);

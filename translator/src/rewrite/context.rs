@@ -49,17 +49,22 @@ impl<'a> Context<'a> {
     pub fn name_value(&mut self, name: &str, value: &mut Expr, before: &mut Vec<Stmt>) {
         self.keep_temporaries(value, before);
         let (ty, span) = (value.ty.clone(), value.span);
-        let local = self
-            .function
-            .add_local(Local { is_temporary: true, ..Local::new(name, ty.clone(), span) });
+        let local = self.temporary(name, value);
         before.push(Stmt::new(StmtKind::Let(local, value.take()), span));
-        let place = Box::new(Expr::new(ExprKind::Local(local), ty.clone(), span));
-        let is_plain = is_plain(self.program, &ty);
-        *value = Expr::new(
-            if is_plain { ExprKind::Load(place) } else { ExprKind::Move(place) },
-            ty,
-            span,
-        );
+        *value = self.take_from(Expr::new(ExprKind::Local(local), ty, span));
+    }
+
+    /// A new variable that can hold `value`.
+    pub fn temporary(&mut self, name: &str, value: &Expr) -> LocalId {
+        let local = Local::new(name, value.ty.clone(), value.span);
+        self.function.add_local(Local { is_temporary: true, ..local })
+    }
+
+    /// The value of a place that is not read again: a copy if it is plain, else a move.
+    pub fn take_from(&self, place: Expr) -> Expr {
+        let (ty, span) = (place.ty.clone(), place.span);
+        let take = if is_plain(self.program, &ty) { ExprKind::Load } else { ExprKind::Move };
+        Expr::new(take(Box::new(place)), ty, span)
     }
 
     /// Gives a variable to each temporary that `value` may point into, as `f().c_str()` does, since it
@@ -80,8 +85,7 @@ impl<'a> Context<'a> {
             if let ExprKind::Temporary(object) = &mut part.kind
                 && (object.ty.is_array() || owns_memory(self.program, &object.ty))
             {
-                let local = Local::new("temporary", object.ty.clone(), part.span);
-                let local = self.function.add_local(Local { is_temporary: true, ..local });
+                let local = self.temporary("temporary", object);
                 before.push(Stmt::new(StmtKind::Let(local, object.take()), part.span));
                 part.kind = ExprKind::Local(local);
             }

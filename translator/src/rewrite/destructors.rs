@@ -3,7 +3,8 @@
 
 use super::context::{Context, prepend};
 use super::temporaries::{declare, enclose, first_store, store_apart};
-use crate::analysis::ownership::{has_destructor, is_plain};
+use crate::analysis::ownership::has_destructor;
+use crate::analysis::places::without_conversions;
 use crate::ir::*;
 
 pub fn delay_destructors(context: &mut Context, body: &mut Block) {
@@ -51,7 +52,7 @@ fn ends_early(context: &Context, expr: &Expr, mut is_part: bool) -> bool {
             return true;
         }
         ExprKind::Field(record, _) if is_part && is_object(context, record) => return true,
-        ExprKind::Comma(first, _) if is_discarded_object(context, first) => return true,
+        ExprKind::Comma(first, _) if is_object(context, without_conversions(first)) => return true,
         ExprKind::Comma(..) | ExprKind::Conditional(..) => is_part = true,
         ExprKind::Binary(op, ..) => is_part |= op.is_logical(),
         ExprKind::Block(block, result) => {
@@ -80,18 +81,17 @@ fn ends_early(context: &Context, expr: &Expr, mut is_part: bool) -> bool {
 /// Declares each object that has a destructor, and the temporaries that it is made from, to which it may refer.
 fn declare_all(context: &mut Context, expr: &mut Expr, is_within: bool, objects: &mut Vec<Stmt>) {
     if is_field_of_object(context, expr) {
-        let (ty, span, object) = (expr.ty.clone(), expr.span, whole_record(expr));
+        let object = whole_record(expr);
         declare_all(context, object, true, objects);
         let stored = store_apart(context, object, objects);
-        let take = if is_plain(context.program, &ty) { ExprKind::Load } else { ExprKind::Move };
-        *expr = Expr::new(take(Box::new(expr.take())), ty, span);
+        *expr = context.take_from(expr.take());
         return prepend(vec![stored], expr);
     }
     let is_within = is_within
         || matches!(expr.kind, ExprKind::Temporary(_)) && has_destructor(context.program, &expr.ty);
     match &mut expr.kind {
         ExprKind::Repeat(_) | ExprKind::New { count: Some(_), .. } => return,
-        ExprKind::Comma(first, _) if is_discarded_object(context, first) => {
+        ExprKind::Comma(first, _) if is_object(context, without_conversions(first)) => {
             while let ExprKind::Convert(inner) = &mut first.kind {
                 **first = inner.take();
             }
@@ -143,12 +143,5 @@ fn whole_record(expr: &mut Expr) -> &mut Expr {
     match expr {
         Expr { kind: ExprKind::Field(record, _), .. } => whole_record(record),
         _ => expr,
-    }
-}
-
-fn is_discarded_object(context: &Context, value: &Expr) -> bool {
-    match &value.kind {
-        ExprKind::Convert(inner) => is_discarded_object(context, inner),
-        _ => is_object(context, value),
     }
 }

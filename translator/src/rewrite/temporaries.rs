@@ -92,9 +92,7 @@ pub fn declare(context: &mut Context, expr: &mut Expr, objects: &mut Vec<Stmt>) 
 
 /// Leaves a new variable, declared among `objects`, in place of `value`. Gives the statement that stores it.
 pub fn store_apart(context: &mut Context, value: &mut Expr, objects: &mut Vec<Stmt>) -> Stmt {
-    let local =
-        Local { is_temporary: true, ..Local::new("temporary", value.ty.clone(), value.span) };
-    let id = context.function.add_local(local);
+    let id = context.temporary("temporary", value);
     let variable = Expr::new(ExprKind::Local(id), value.ty.clone(), value.span);
     first_store(id, std::mem::replace(value, variable), objects)
 }
